@@ -1,0 +1,1 @@
+"""Find which model your agent should use by default."""

@@ -1,0 +1,37 @@
+"""What scoring needs of a trial. Tuples, since an import holds a hundred thousand of them."""
+
+from typing import NamedTuple
+
+from bakeoff.domain.grade import Grade
+from bakeoff.domain.trial import CostSource, Outcome, TrialKey
+
+
+class Result(NamedTuple):
+    model: str
+    case: str
+    repeat: int
+    task: float | None  # None: unfinished, or a verdict is missing. An override is already applied.
+    cost_usd: float | None = None
+    seconds: float | None = None
+    steps: float | None = None
+    depth: float = 0
+    outcome: Outcome | None = "answered"
+    error: str | None = None  # why there is no task score
+    cost_source: CostSource | None = None
+    input_tokens: int | None = None
+    cached_tokens: int | None = None
+    output_tokens: int | None = None
+    grade: Grade | None = None  # None for an imported result
+    override: str | None = None  # the user's reason
+
+    @property
+    def key(self) -> TrialKey:
+        return TrialKey(self.model, self.case, self.repeat)
+
+
+class Spend(NamedTuple):
+    """All that is known to have been paid."""
+
+    total_usd: float  # the judge's included
+    judge_usd: float = 0
+    unpriced_calls: int = 0

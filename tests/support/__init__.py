@@ -1,0 +1,1 @@
+"""Scripted servers and a CLI driver that the tests share."""
