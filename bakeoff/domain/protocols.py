@@ -18,7 +18,7 @@ class Pacer(Protocol):
         """Waits for a turn for a request of this many characters, or raises HaltedError."""
 
     async def release(self, end: AttemptEnd, cost_usd: float | None) -> None:
-        """Ends the attempt. A cost on one that did not reply is recorded as a Charge."""
+        """Ends the attempt, and enters its cost in the ledger."""
 
     async def back_off(self, seconds: float) -> None:
         """Sleeps between attempts without holding up other models."""

@@ -100,8 +100,8 @@ class Trial(OfTrial):
 
 
 class Charge(Frozen):
-    """Money paid for an attempt that gave no reply: part of the spend, and of no trial's cost."""
+    """A line of the run's ledger: a call that replied, or a failed one that was billed all the same."""
 
     model: str
-    cost_usd: float
+    cost_usd: float | None
     by_judge: bool = False

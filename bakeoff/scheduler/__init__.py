@@ -1,1 +1,1 @@
-"""."""
+"""Decides when each trial and each paid call may start."""

@@ -1,0 +1,144 @@
+"""Admits paid calls: within the run's concurrency, each model's own limit, and the budget."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+
+from bakeoff.domain.protocols import AttemptEnd
+from bakeoff.domain.trial import Charge
+from bakeoff.errors import HaltedError
+from bakeoff.scheduler.budget import Budget, Reservation
+from bakeoff.scheduler.lane import Lane
+
+
+class OverBudgetError(HaltedError):
+    """The budget has no room for this call."""
+
+
+@dataclass(eq=False)
+class Account:
+    """What one open trial has paid, its judge's calls included."""
+
+    lane: Lane
+    paid: float = 0
+    parked: bool = False  # waiting on its own model, so its place may go to another's trial
+
+
+@dataclass
+class Turnstile:
+    concurrency: int
+    budget: Budget | None
+    spent: float
+    record: Callable[[Charge], None]
+    halt: Callable[[Lane, str], None]
+    changed: Callable[[], None]
+
+    def __post_init__(self) -> None:
+        self.in_flight = 0
+        self._queue: dict[CallPacer, asyncio.Future[None]] = {}
+
+    async def enter(self, pacer: "CallPacer") -> None:
+        if not self._queue and self._try_entry(pacer):
+            return
+        turn = self._queue[pacer] = asyncio.get_running_loop().create_future()
+        self.let_in()
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if self._queue.pop(pacer, None) is None and not turn.cancelled() and not turn.exception():
+                self.leave(pacer, "failed", None)
+            raise
+
+    def leave(self, pacer: "CallPacer", end: AttemptEnd, cost_usd: float | None) -> None:
+        lane = pacer.lane
+        self.in_flight -= 1
+        lane.in_flight -= 1
+        if self.budget and pacer.reservation:
+            self.budget.release(pacer.reservation)
+        self.spent += cost_usd or 0
+        pacer.account.paid += cost_usd or 0
+        if end == "replied" or cost_usd:
+            self.record(Charge(model=lane.name, cost_usd=cost_usd, by_judge=lane.by_judge))
+        if end == "rate_limited":
+            lane.rate_limited(pacer.sent_at)
+        elif end == "replied":
+            self._learn_from_reply(pacer, cost_usd)
+        self.let_in()
+
+    def let_in(self) -> None:
+        for pacer, turn in list(self._queue.items()):
+            if self.in_flight >= self.concurrency:
+                break
+            if turn.cancelled():
+                continue
+            try:
+                if not self._try_entry(pacer):
+                    continue
+                turn.set_result(None)
+            except HaltedError as error:
+                turn.set_exception(error)
+            del self._queue[pacer]
+
+    def _learn_from_reply(self, pacer: "CallPacer", cost_usd: float | None) -> None:
+        lane = pacer.lane
+        limit = lane.limit
+        lane.replied()
+        if lane.limit > limit:
+            self.changed()
+        if self.budget is None:
+            return
+        if cost_usd is None:
+            self.halt(lane, "its cost is unknown, so --budget can't hold the cap. Give it a price in bakeoff.yaml.")
+        else:
+            lane.call_costs.add(pacer.request_size, cost_usd)
+
+    def _try_entry(self, pacer: "CallPacer") -> bool:
+        lane = pacer.lane
+        if lane.halted:
+            raise HaltedError(lane.halted)
+        if self.in_flight >= self.concurrency:
+            return False
+        pacer.park(lane.in_flight >= lane.limit)
+        if lane.in_flight >= lane.limit:
+            return False
+        if self.budget:
+            reservation = self.budget.reserve(lane, pacer.request_size, self.spent)
+            if reservation == "spent":
+                raise OverBudgetError
+            if reservation == "wait":
+                return False
+            pacer.reservation = reservation
+        self.in_flight += 1
+        lane.in_flight += 1
+        pacer.sent_at = monotonic()
+        return True
+
+
+@dataclass(eq=False)
+class CallPacer:
+    """The Pacer that a candidate or judge is handed."""
+
+    turnstile: Turnstile
+    lane: Lane
+    account: Account
+    request_size: int = 0
+    sent_at: float = 0
+    reservation: Reservation | None = None
+
+    async def admit(self, request_size: int) -> None:
+        self.request_size = request_size
+        await self.turnstile.enter(self)
+
+    async def release(self, end: AttemptEnd, cost_usd: float | None) -> None:
+        self.turnstile.leave(self, end, cost_usd)
+
+    async def back_off(self, seconds: float) -> None:
+        self.park(True)
+        await asyncio.sleep(seconds)
+        self.park(False)
+
+    def park(self, parked: bool) -> None:
+        if self.lane is self.account.lane and self.account.parked != parked:
+            self.account.parked = parked
+            self.turnstile.changed()

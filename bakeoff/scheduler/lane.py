@@ -1,0 +1,45 @@
+"""One model's share of the run: how many calls it may have at once, and whether it is stopped."""
+
+from dataclasses import dataclass, field
+from time import monotonic
+
+from bakeoff.scheduler.estimates import CallCosts, Mean
+
+_FEWEST_OUTAGES_TO_STOP = 5
+
+
+@dataclass(eq=False)
+class Lane:
+    name: str
+    ceiling: int
+    by_judge: bool = False
+    in_flight: int = 0
+    open_trials: int = 0
+    started_trials: int = 0
+    halted: str | None = None
+    call_costs: CallCosts = field(default_factory=CallCosts)
+    trial_cost: Mean = field(default_factory=Mean)
+
+    def __post_init__(self) -> None:
+        self._allowance = float(self.ceiling)
+        self._narrowed_at = 0.0
+        self._outages = 0
+
+    @property
+    def limit(self) -> int:
+        return int(self._allowance)
+
+    def replied(self) -> None:
+        self._outages = 0
+        self._allowance = min(self.ceiling, self._allowance + 1 / self._allowance)
+
+    def rate_limited(self, sent_at: float) -> None:
+        # Calls sent before the last narrowing are the same burst, and say nothing about the new limit.
+        if sent_at >= self._narrowed_at:
+            self._allowance = max(1, min(self._allowance, self.in_flight + 1) / 2)
+            self._narrowed_at = monotonic()
+
+    def is_down_after_outage(self) -> bool:
+        """Counts a trial lost to an outage. Two full waves with no reply between mean the model, not a case."""
+        self._outages += 1
+        return self._outages >= max(_FEWEST_OUTAGES_TO_STOP, 2 * self.limit)

@@ -1,0 +1,146 @@
+"""Finds stored runs and reads them."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from bakeoff.domain.grade import Grade, Override, Verdict
+from bakeoff.domain.result import Result, Spend
+from bakeoff.domain.run import FORMAT_VERSION, Manifest
+from bakeoff.domain.task import Case, Task
+from bakeoff.domain.trial import Charge, Step, ToolResult, Trial, TrialKey
+from bakeoff.errors import InputError
+from bakeoff.store.logs import IMPORTED_LOG, read_lines, read_log
+
+MANIFEST = "manifest.json"
+TASKS = "tasks.json"
+DATA = "data"
+
+
+class Run:
+    def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
+        self.folder = folder
+        self.data_dir = folder / DATA
+        self.manifest = manifest or _read_manifest(folder / MANIFEST)
+        self._tasks: tuple[Task, ...] | None = None
+
+    def tasks(self) -> tuple[Task, ...]:
+        if self.manifest.origin == "import":
+            return ()
+        if self._tasks is None:
+            path = self.folder / TASKS
+            try:
+                self._tasks = TypeAdapter(tuple[Task, ...]).validate_json(path.read_bytes())
+            except (OSError, ValidationError) as error:
+                raise InputError(f"{path} is missing or damaged. Copy the whole run folder again.") from error
+        return self._tasks
+
+    def cases(self) -> dict[str, Case]:
+        return {case.id: case for task in self.tasks() for case in task.cases}
+
+    def steps(self) -> Iterator[Step]:
+        return read_log(self.folder, Step)
+
+    def tool_results(self) -> Iterator[ToolResult]:
+        return read_log(self.folder, ToolResult)
+
+    def verdicts(self) -> Iterator[Verdict]:
+        return read_log(self.folder, Verdict)
+
+    def trials(self) -> Iterator[Trial]:
+        """The latest record of each trial. An outcome is final, so only unfinished ones are held back."""
+        unfinished: dict[TrialKey, Trial] = {}
+        for trial in read_log(self.folder, Trial):
+            if trial.outcome is None:
+                unfinished[trial.key] = trial
+            else:
+                unfinished.pop(trial.key, None)
+                yield trial
+        yield from unfinished.values()
+
+    def grades(self, judge: str | None) -> dict[TrialKey, Grade]:
+        return {grade.key: grade for grade in read_log(self.folder, Grade) if grade.judge == judge}
+
+    def overrides(self) -> dict[TrialKey, Override]:
+        latest = {override.key: override for override in read_log(self.folder, Override)}
+        return {key: override for key, override in latest.items() if override.task is not None}
+
+    def imported(self) -> list[Result]:
+        results = []
+        for line in read_lines(self.folder / IMPORTED_LOG):
+            with suppress(ValueError):  # a line cut short
+                fields = from_json(line)
+                if fields["task"] is None:
+                    fields.update(outcome=None, error="The imported score is blank.")
+                results.append(Result(**fields))
+        return results
+
+    def spend(self) -> Spend:
+        if self.manifest.origin == "import":
+            costs = [(result.cost_usd, False) for result in self.imported()]
+        else:
+            costs = [(charge.cost_usd, charge.by_judge) for charge in read_log(self.folder, Charge)]
+        return Spend(
+            total_usd=math.fsum(cost for cost, _ in costs if cost),
+            judge_usd=math.fsum(cost for cost, by_judge in costs if cost and by_judge),
+            unpriced_calls=sum(cost is None for cost, _ in costs),
+        )
+
+
+def all_runs(runs_dir: Path) -> list[Run]:
+    """Oldest first."""
+    return sorted((Run(folder) for folder in _run_folders(runs_dir)), key=lambda run: run.manifest.created)
+
+
+def find_run(runs_dir: Path, name: str | None) -> Run:
+    """By id, prefix of an id or folder; with no name, the latest."""
+    if name:
+        for folder in (Path(name), runs_dir / name):
+            if (folder / MANIFEST).is_file():
+                return Run(folder)
+    folders = _run_folders(runs_dir)
+    if not folders:
+        sought = f"no run {name!r}" if name else "no runs"
+        raise InputError(
+            f"Found {sought} in {runs_dir}. Make one with `bakeoff run` or `bakeoff demo`, or pass --runs-dir."
+        )
+    if not name:
+        return Run(max(folders, key=lambda folder: str(_read_fields(folder / MANIFEST).get("created"))))
+    matches = [folder for folder in folders if folder.name.startswith(name)]
+    if len(matches) > 1:
+        names = ", ".join(folder.name for folder in matches[-5:])
+        raise InputError(f"{name!r} starts {len(matches)} runs' ids ({names}). Give more of the id.")
+    if not matches:
+        raise InputError(f"Found no run {name!r} in {runs_dir}. `bakeoff list` shows the runs.")
+    return Run(matches[0])
+
+
+def _run_folders(runs_dir: Path) -> list[Path]:
+    return sorted(path.parent for path in runs_dir.glob(f"*/{MANIFEST}"))
+
+
+def _read_fields(path: Path) -> dict[str, Any]:
+    try:
+        return dict(from_json(path.read_bytes()))
+    except (OSError, TypeError, ValueError) as error:
+        raise InputError(f"{path} can't be read ({error}). Restore it, or move its folder away.") from None
+
+
+def _read_manifest(path: Path) -> Manifest:
+    fields = _read_fields(path)
+    version = fields.get("format")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format {version}, and this bakeoff reads up to {FORMAT_VERSION}. Upgrade bakeoff."
+        )
+    try:
+        return Manifest.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise InputError(f"{path}: {place}: {fault['msg']}. Restore it, or move its folder away.") from None
