@@ -1,0 +1,72 @@
+"""The one read-only, locked connection, for truth SQL and for models' queries alike.
+
+Sandbox workers import this under an address-space limit, so it imports only duckdb and the standard library.
+"""
+
+from datetime import date
+from pathlib import Path
+
+import duckdb
+
+OFFLINE: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "allow_community_extensions": False,
+}
+
+# Every function that reads the clock, with the type that it returns. current_timestamp and the like bind to these.
+_CLOCKS = {
+    "current_date": "DATE",
+    "today": "DATE",
+    "now": "TIMESTAMPTZ",
+    "get_current_timestamp": "TIMESTAMPTZ",
+    "transaction_timestamp": "TIMESTAMPTZ",
+    "current_localtimestamp": "TIMESTAMP",
+}
+
+
+def open_locked(
+    database: Path | None, *, as_of: str | None, threads: int, memory_limit: str | None
+) -> duckdb.DuckDBPyConnection:
+    """A connection that reads `database` and no other file, in UTC, with its clock stopped at the start of `as_of`."""
+    # DuckDB shares one instance among the connections to a path, so each gets its own and attaches the file.
+    connection = duckdb.connect(config=OFFLINE)
+    if database is not None:
+        connection.execute(f"ATTACH {literal(str(database))} AS data (READ_ONLY)")
+        connection.execute("USE data")
+        connection.execute("DETACH memory")
+    connection.execute(f"SET threads = {threads}")
+    if memory_limit:
+        connection.execute(f"SET memory_limit = {literal(memory_limit)}")
+    if as_of:
+        _stop_clock(connection, date.fromisoformat(as_of))
+    # In this order: the temp directory can't be changed once external access is off.
+    for setting in (
+        "GLOBAL TimeZone = 'UTC'",
+        "enable_progress_bar = false",
+        "temp_directory = ''",
+        "enable_external_access = false",
+        "lock_configuration = true",
+    ):
+        connection.execute(f"SET {setting}")
+    return connection
+
+
+def _stop_clock(connection: duckdb.DuckDBPyConnection, day: date) -> None:
+    for function, type_name in _CLOCKS.items():
+        connection.execute(f"CREATE TEMP MACRO \"{function}\"() AS CAST('{day}' AS {type_name})")
+    connection.execute(
+        f"CREATE TEMP MACRO age(since) AS system.main.age(TIMESTAMP '{day}', CAST(since AS TIMESTAMP)), "
+        "(later, earlier) AS system.main.age(later, earlier)"
+    )
+    connection.execute(f"CREATE TEMP MACRO ago(span) AS TIMESTAMPTZ '{day}' - CAST(span AS INTERVAL)")
+
+
+def literal(text: str) -> str:
+    """`text` as an SQL string."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    """`name` as an SQL identifier."""
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,82 @@
+"""Runs truth SQL, and gives its result as plain cells."""
+
+import datetime
+import json
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import duckdb
+
+from bakeoff.datasets.connection import open_locked
+from bakeoff.domain.base import Cell
+from bakeoff.domain.rubric import ColumnKind
+from bakeoff.errors import InputError
+
+MAX_ROWS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    columns: tuple[str, ...]
+    kinds: tuple[ColumnKind, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+
+
+def run_query(database: Path | None, sql: str, as_of: str | None = None) -> Rows:
+    """The result of one read-only statement, on a connection like the one that models get."""
+    with open_for_truth(database, as_of) as connection:
+        return fetch_rows(connection, sql)
+
+
+def open_for_truth(database: Path | None, as_of: str | None = None) -> duckdb.DuckDBPyConnection:
+    """For many calls of `fetch_rows`, which are then spared the cost of opening."""
+    # On one thread, sums of doubles and the order of tied rows come out the same every time.
+    return open_locked(database, as_of=as_of, threads=1, memory_limit=None)
+
+
+def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str) -> Rows:
+    try:
+        statements = [statement.type.name for statement in connection.extract_statements(sql)]
+        if statements not in (["SELECT"], ["MULTI"]):  # PIVOT is typed as MULTI
+            raise InputError(f"Expected one SELECT statement, but found {', '.join(statements) or 'none'}.")
+        result = connection.execute(sql)
+        description = result.description
+        rows = result.fetchmany(MAX_ROWS + 1)
+    except duckdb.Error as error:
+        raise InputError(str(error).strip()) from None
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"The result has more than {MAX_ROWS:,} rows. Group or filter it.")
+    return Rows(
+        columns=tuple(column[0] for column in description),
+        kinds=tuple(kind_of(str(column[1])) for column in description),
+        rows=tuple(tuple(map(_cell, row)) for row in rows),
+    )
+
+
+def kind_of(duckdb_type: str) -> ColumnKind:
+    if duckdb_type.endswith("]"):
+        return "text"
+    name = duckdb_type.partition("(")[0]
+    if name.endswith(("INT", "INTEGER", "BIGNUM")):
+        return "integer"
+    if name.startswith("TIMESTAMP"):
+        return "timestamp"
+    if name in ("DOUBLE", "FLOAT", "DECIMAL"):
+        return "number"
+    return "boolean" if name == "BOOLEAN" else "date" if name == "DATE" else "text"
+
+
+def _cell(value: object) -> Cell:
+    match value:
+        case None | str() | int():
+            return value
+        case float() | Decimal():
+            return float(value) if math.isfinite(value) else None
+        case datetime.datetime():
+            return value.replace(tzinfo=None).isoformat(sep=" ")
+        case list() | tuple() | dict():
+            return json.dumps(value, default=str, ensure_ascii=False)
+        case _:
+            return str(value)

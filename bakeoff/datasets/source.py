@@ -1,0 +1,23 @@
+"""DataSource: a file, and the settings that settle what the file itself leaves open."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from bakeoff.domain.base import Frozen
+
+DateOrder = Literal["day-first", "month-first", "year-first"]
+DecimalMark = Literal[".", ","]
+TypeName = Literal["text", "integer", "number", "boolean", "date", "timestamp"]
+
+
+class DataSource(Frozen):
+    file: Path = Field(description="A CSV, TSV, Excel, JSON, JSON Lines, Parquet, SQLite or DuckDB file.")
+    sheet: str | None = Field(None, description="The sheet of a workbook.")
+    table: str | None = Field(None, description="The table of a SQLite or DuckDB file, or the key of a JSON list.")
+    header_row: int | None = Field(None, ge=1, description="The line or row that holds the column names.")
+    encoding: str | None = Field(None, description="Needed only if it is not UTF-8, UTF-16 or Windows-1252.")
+    date_order: DateOrder | None = Field(None, description="How to read dates such as 01/02/2024.")
+    decimal: DecimalMark | None = Field(None, description="The decimal mark, for numbers such as 1.234 or 1,234.")
+    types: dict[str, TypeName] = Field({}, description="Column name to type, in place of the inferred one.")
