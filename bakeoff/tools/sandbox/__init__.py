@@ -1,0 +1,1 @@
+"""Runs a model's SQL in worker processes that can be killed."""
