@@ -13,3 +13,12 @@ class Policy(Frozen):
     max_cost: float | None = None
     max_seconds: float | None = None
     calls_per_month: int | None = None
+
+    @property
+    def gated(self) -> bool:
+        return (self.min_task, self.max_cost, self.max_seconds) != (None, None, None)
+
+    def chooses_like(self, other: "Policy") -> bool:
+        """Whether the two differ only in what is shown, and so always name the same default."""
+        shown = {"baseline", "calls_per_month"}
+        return self.model_dump(exclude=shown) == other.model_dump(exclude=shown)

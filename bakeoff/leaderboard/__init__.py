@@ -1,1 +1,1 @@
-"""."""
+"""From results to scores, ranks and a recommendation."""

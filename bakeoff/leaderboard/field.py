@@ -1,0 +1,90 @@
+"""The field: every model's tally, and how far each got through the trials that were planned."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bakeoff.domain.leaderboard import Status
+from bakeoff.domain.result import Result
+from bakeoff.domain.run import Manifest
+from bakeoff.leaderboard.tally import Measure, Tally
+from bakeoff.stats.intervals import FULL_SCORE, clip_score
+
+
+class Figures(NamedTuple):
+    """What the default is chosen on."""
+
+    task: float | None
+    cost: float | None
+    seconds: float | None
+
+
+class Field:
+    def __init__(self, manifest: Manifest, results: Sequence[Result]) -> None:
+        self.manifest = manifest
+        self.imported = manifest.origin == "import"
+        by_model: dict[str, list[Result]] = {model: [] for model in manifest.models}
+        for result in results:
+            by_model[result.model].append(result)
+        self.tallies = [Tally(model, own) for model, own in by_model.items()]
+        self.cases = self._fullest_case_set() if self.imported else frozenset(case.id for case in manifest.cases)
+        self.status = {tally.model: self._status(tally) for tally in self.tallies}
+
+    def having(self, status: Status) -> list[Tally]:
+        return [tally for tally in self.tallies if self.status[tally.model] == status]
+
+    @property
+    def complete(self) -> bool:
+        """An import has no plan, so it is complete unless a score is blank."""
+        if self.imported:
+            return all(len(tally.scored) == len(tally.results) for tally in self.tallies)
+        return not self.having("incomplete")
+
+    @property
+    def raced(self) -> bool:
+        """Whether a race decided before every trial had run."""
+        return self.manifest.race is not None and any(map(self.unscored, self.tallies))
+
+    def planned(self, tally: Tally) -> int:
+        if self.imported:
+            return len(tally.results) + len(self.cases.difference([result.case for result in tally.results]))
+        return len(self.cases) * self.manifest.options.repeats
+
+    def unscored(self, tally: Tally) -> int:
+        return max(0, self.planned(tally) - len(tally.scored))
+
+    def on_other_cases(self, tally: Tally) -> bool:
+        return self.imported and tally.scores.keys() != self.cases
+
+    def at_best(self, tally: Tally) -> Figures:
+        """Its figures if every trial still to come were right, free and instant."""
+        repeats = self.manifest.options.repeats
+        planned = Counter([r.case for r in tally.results]) if self.imported else dict.fromkeys(self.cases, repeats)
+        total = 0.0
+        for case in self.cases:
+            scores, trials = tally.scores.get(case, ()), planned[case] or 1
+            total += (math.fsum(scores) + FULL_SCORE * (trials - len(scores))) / trials
+
+        def lowest(measure: Measure) -> float:
+            to_come = self.planned(tally) - len(tally.finished)
+            return math.fsum(measure.values) / max(1, len(measure.values) + to_come)
+
+        return Figures(clip_score(total / max(1, len(self.cases))), lowest(tally.cost), lowest(tally.seconds))
+
+    def _fullest_case_set(self) -> frozenset[str]:
+        """Imported models are ranked together only if they have the same cases: the most that any has."""
+        holders = Counter(frozenset(tally.scores) for tally in self.tallies)
+        return max(holders, key=lambda cases: (len(cases), holders[cases]), default=frozenset())
+
+    def _status(self, tally: Tally) -> Status:
+        if tally.scored and not self.unscored(tally) and not self.on_other_cases(tally):
+            return "complete"
+        race = self.manifest.race
+        if race and tally.model == race.pick and tally.scored:
+            return "complete"  # the race has seen all that it needs of its pick
+        return "stopped" if race and tally.model in race.stopped else "incomplete"
+
+
+def figures(tally: Tally) -> Figures:
+    return Figures(tally.task, tally.cost.mean, tally.seconds.mean)

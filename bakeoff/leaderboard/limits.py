@@ -1,0 +1,74 @@
+"""What a run's figures can't be trusted for, and what to do about it."""
+
+from collections.abc import Iterator, Sequence
+
+from bakeoff.domain.policy import Policy
+from bakeoff.domain.result import Spend
+from bakeoff.leaderboard.field import Field
+from bakeoff.leaderboard.phrases import counted, listed
+from bakeoff.leaderboard.tally import Tally
+
+
+def limits(field: Field, spend: Spend, policy: Policy) -> Iterator[str]:
+    if field.manifest.origin == "demo":
+        yield "These models are scripted stand-ins: their answers, costs and times say nothing of real models."
+    yield from _coverage(field, policy)
+    yield from _size(field)
+    yield from _costs(field, spend)
+    if added := field.manifest.added:
+        days = listed(sorted({when[:10] for when in added.values()}))
+        yield f"Seconds were measured at different times: {listed(list(added))} joined the run on {days}."
+    yield from field.manifest.warnings
+
+
+def _names(tallies: Sequence[Tally], field: Field) -> str:
+    return "every model" if len(tallies) == len(field.tallies) > 1 else listed([tally.model for tally in tallies])
+
+
+def _coverage(field: Field, policy: Policy) -> Iterator[str]:
+    incomplete = field.having("incomplete")
+    if apart := [tally for tally in incomplete if field.on_other_cases(tally)]:
+        yield (
+            f"The models have different cases. Only those with the same {counted(len(field.cases), 'case')} are "
+            f"ranked together, which leaves out {_names(apart, field)}."
+        )
+    if field.imported and not field.complete:
+        blank = sum(len(tally.results) - len(tally.scored) for tally in incomplete)
+        yield f"Incomplete: {counted(blank, 'blank score')}, never counted as 0."
+    elif not field.complete:
+        missing = counted(sum(map(field.unscored, incomplete)), "trial")
+        yield f"Incomplete: {missing} without a score. To go on: bakeoff resume {field.manifest.id}"
+    if field.having("stopped") and not policy.chooses_like(field.manifest.policy):
+        yield "The race stopped models under another margin, preference or gate, and its promise holds only there."
+
+
+def _size(field: Field) -> Iterator[str]:
+    if len(field.cases) != 1:
+        return
+    if max(len(tally.scored) for tally in field.tallies) > 1 or field.manifest.options.repeats > 1:
+        yield "One case: the intervals are over its repeats, and speak for that prompt alone."
+    else:
+        yield "One case, one trial each: a point estimate."
+
+
+def _costs(field: Field, spend: Spend) -> Iterator[str]:
+    how = (
+        "To set a price, give the model `price: {input: …, output: …}` in bakeoff.yaml, in dollars per million tokens."
+    )
+    kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
+    unknown = [tally for tally in field.tallies if tally.finished and tally.cost.mean is None]
+    priceable = [tally for tally in unknown if kinds[tally.model] == "model"]
+    sources = []
+    if at_list := [tally for tally in field.tallies if tally.cost_source == "list"]:
+        sources.append(f"at list price, not as billed, for {_names(at_list, field)}")
+    if priceable:
+        sources.append(f"unknown for {_names(priceable, field)}")
+    if sources:
+        yield f"Cost is {', and '.join(sources)}. {how}"
+    if others := [tally for tally in unknown if tally not in priceable]:
+        fix = "Fill in the file's cost_usd column." if field.imported else "A pipeline can state cost_usd in its reply."
+        yield f"Cost is unknown for {_names(others, field)}. {fix}"
+    if spend.unpriced_calls and spend.total_usd and not field.imported:
+        yield f"The spend leaves out {counted(spend.unpriced_calls, 'call')} of unknown cost."
+    if field.manifest.options.repeats > 1 and any(tally.cached_share for tally in field.tallies):
+        yield "Repeats warm a provider's cache, so costs may be lower here than in production."
