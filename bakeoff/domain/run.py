@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from bakeoff.domain.base import Frozen
 from bakeoff.domain.candidate import CandidateSpec, ModelSpec, UsedPrice
@@ -21,17 +21,18 @@ class Subset(Frozen):
     sample: int | None = None
     stratify: str | None = None  # a tag's prefix, such as theme
     hardest_of: str | None = None  # the run whose hardest cases these are
+    within: str | None = None  # the subset or run that these were taken from
 
 
 class Options(Frozen):
-    repeats: int = 1
-    concurrency: int = 8
-    budget: float | None = None
-    max_steps: int = 20
-    timeout: float = 600
-    query_timeout: float = 10
+    repeats: int = Field(default=1, ge=1, le=100_000)
+    concurrency: int = Field(default=8, ge=1, le=1024)
+    budget: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    max_steps: int = Field(default=20, ge=1)
+    timeout: float = Field(default=600, gt=0, allow_inf_nan=False)
+    query_timeout: float = Field(default=10, gt=0, allow_inf_nan=False)
     race: bool = False
-    seed: int = 0
+    seed: int = Field(default=0, ge=0)
     base_url: str | None = None
 
 

@@ -1,1 +1,1 @@
-"""."""
+"""Makes, resumes and regrades runs."""

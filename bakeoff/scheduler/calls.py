@@ -12,10 +12,6 @@ from bakeoff.scheduler.budget import Budget, Reservation
 from bakeoff.scheduler.lane import Lane
 
 
-class OverBudgetError(HaltedError):
-    """The budget has no room for this call."""
-
-
 @dataclass(eq=False)
 class Account:
     """What one open trial has paid, its judge's calls included."""
@@ -36,6 +32,7 @@ class Turnstile:
 
     def __post_init__(self) -> None:
         self.in_flight = 0
+        self.out_of_money = False
         self._queue: dict[CallPacer, asyncio.Future[None]] = {}
 
     async def enter(self, pacer: "CallPacer") -> None:
@@ -105,7 +102,8 @@ class Turnstile:
         if self.budget:
             reservation = self.budget.reserve(lane, pacer.request_size, self.spent)
             if reservation == "spent":
-                raise OverBudgetError
+                self.out_of_money = True
+                raise HaltedError("the budget is spent")
             if reservation == "wait":
                 return False
             pacer.reservation = reservation

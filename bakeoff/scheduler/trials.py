@@ -1,7 +1,8 @@
 """Keeps the run's concurrency filled with the trials that a plan offers."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
 
 from bakeoff.domain.protocols import Plan
 from bakeoff.domain.result import Result
@@ -12,6 +13,16 @@ from bakeoff.scheduler.calls import Account, CallPacer, Turnstile
 from bakeoff.scheduler.lane import Lane
 
 Work = Callable[[TrialKey, Account], Awaitable[Result | None]]
+
+
+@asynccontextmanager
+async def run_together() -> AsyncIterator[asyncio.TaskGroup]:
+    """A task group whose first failure, a full disk say, reaches the caller as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            yield group
+    except ExceptionGroup as faults:
+        raise faults.exceptions[0] from None
 
 
 class Scheduler:
@@ -53,11 +64,8 @@ class Scheduler:
             self._changed.set()
 
     async def run(self, plan: Plan, work: Work) -> None:
-        try:
-            async with asyncio.TaskGroup() as group:
-                await self._dispatch(plan, work, group)
-        except ExceptionGroup as faults:
-            raise faults.exceptions[0] from None
+        async with run_together() as group:
+            await self._dispatch(plan, work, group)
 
     async def _dispatch(self, plan: Plan, work: Work, group: asyncio.TaskGroup) -> None:
         while True:
@@ -89,7 +97,7 @@ class Scheduler:
 
     def _ready(self, model: str) -> bool:
         lane = self.lanes[model]
-        if lane.halted or lane.open_trials >= lane.limit:
+        if lane.halted or lane.open_trials >= lane.limit or self._turnstile.out_of_money:
             return False
         if self._budget is None:
             return True

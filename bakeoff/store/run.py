@@ -23,11 +23,11 @@ DATA = "data"
 
 
 class Run:
-    def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
+    def __init__(self, folder: Path, manifest: Manifest | None = None, tasks: tuple[Task, ...] | None = None) -> None:
         self.folder = folder
         self.data_dir = folder / DATA
         self.manifest = manifest or _read_manifest(folder / MANIFEST)
-        self._tasks: tuple[Task, ...] | None = None
+        self._tasks = tasks
 
     def tasks(self) -> tuple[Task, ...]:
         if self.manifest.origin == "import":

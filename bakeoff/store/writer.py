@@ -30,6 +30,7 @@ class RunWriter:
         self.id = folder.name
         self.data_dir = folder / DATA
         self._logs: dict[str, Log] = {}
+        self._tasks: tuple[Task, ...] | None = None
 
     @classmethod
     @contextmanager
@@ -56,7 +57,7 @@ class RunWriter:
             yield writer
 
     def run(self) -> Run:
-        return Run(self.folder, self.manifest)
+        return Run(self.folder, self.manifest, self._tasks)
 
     def write_manifest(self, manifest: Manifest) -> None:
         self._replace(MANIFEST, manifest.model_dump_json(indent=1).encode())
@@ -68,6 +69,7 @@ class RunWriter:
 
     def write_tasks(self, tasks: Sequence[Task]) -> None:
         self._replace(TASKS, TypeAdapter(tuple[Task, ...]).dump_json(tuple(tasks)))
+        self._tasks = tuple(tasks)
 
     def append(self, record: Record) -> None:
         self._append(LOGS[type(record)], record.model_dump_json().encode())

@@ -1,0 +1,101 @@
+"""Live progress and spend on stderr, and what happens when a paid job is interrupted or ends."""
+
+import asyncio
+import gc
+import shlex
+import signal
+from collections import Counter
+from collections.abc import Callable, Coroutine, Mapping
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Column, Table
+from rich.text import Text
+
+from bakeoff.cli.options import RUNS
+from bakeoff.cli.output import warn
+from bakeoff.domain.run import Manifest
+from bakeoff.reports.figures import dollars
+from bakeoff.reports.text import plain
+from bakeoff.store.run import Run
+
+_INTERRUPTED = 130
+_SECONDS_BETWEEN_LINES = 15  # in a log, where a bar can't be redrawn
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.manifest: Manifest | None = None
+        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+        self._live = Live(console=self._console, get_renderable=self._bars, refresh_per_second=2, transient=True)
+        self._finished: Counter[str] = Counter()
+        self._errors: Counter[str] = Counter()
+        self._spent: float | None = None
+        self._began = self._last_line = monotonic()
+
+    def warn(self, text: str) -> None:
+        warn(text)
+
+    def started(self, manifest: Manifest, finished: Mapping[str, int]) -> None:
+        self.manifest = manifest
+        self._finished.update(finished)
+        self._began = self._last_line = monotonic()
+        gc.freeze()  # a full collection over all that set-up imported would pause calls being timed
+        self._console.print(f"Run {manifest.id}: {self._status(manifest)}", soft_wrap=True)
+        if self._console.is_terminal:
+            self._live.start()
+
+    def trial_ended(self, model: str, *, finished: bool) -> None:
+        (self._finished if finished else self._errors)[model] += 1
+        if self.manifest and not self._console.is_terminal and monotonic() > self._last_line + _SECONDS_BETWEEN_LINES:
+            self._last_line = monotonic()
+            self._console.print(self._status(self.manifest), soft_wrap=True)
+
+    def spent(self, total_usd: float) -> None:
+        self._spent = total_usd
+
+    def close(self) -> None:
+        self._live.stop()
+
+    def _status(self, manifest: Manifest) -> str:
+        options = manifest.options
+        planned = len(manifest.cases) * options.repeats * len(manifest.candidates)
+        done = sum(self._finished[model] for model in manifest.models)
+        status = f"{done} of {'at most ' if options.race else ''}{planned} trials done"
+        if self._spent is not None:
+            status += f", {dollars(self._spent)} spent"
+        return status if options.budget is None else f"{status}, budget ${options.budget:g}"
+
+    def _bars(self) -> Table:
+        bars = Table.grid(Column(overflow="fold"), Column(), Column(justify="right"), Column(), padding=(0, 2))
+        if (manifest := self.manifest) is None:
+            return bars
+        planned = len(manifest.cases) * manifest.options.repeats
+        for model in manifest.models:
+            done, errors = self._finished[model], self._errors[model]
+            trouble = Text(f"{errors} unfinished" if errors else "", "yellow")
+            bars.add_row(Text(plain(model)), ProgressBar(planned, done, width=28), f"{done}/{planned}", trouble)
+        bars.caption = Text(f"{self._status(manifest)}, {monotonic() - self._began:.0f}s")
+        bars.caption_justify = "left"
+        return bars
+
+
+def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], runs_dir: Path) -> Run:
+    progress = Progress()
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that children are cleaned up
+    try:
+        return asyncio.run(job(progress))
+    except KeyboardInterrupt:
+        if progress.manifest is None:
+            warn("Interrupted.")
+        else:
+            run = progress.manifest.id if runs_dir == RUNS else shlex.quote(str(runs_dir / progress.manifest.id))
+            warn(f"Interrupted. All that finished is stored; go on with: bakeoff resume {run}")
+        raise typer.Exit(_INTERRUPTED) from None
+    finally:
+        progress.close()

@@ -1,0 +1,81 @@
+"""The flags of the commands that spend."""
+
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+_LIMITS = "Limits"
+_CASES = "Choosing cases"
+
+Tasks = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[TASK]...",
+        help="Task files, folders of them, built-in names or HealthBench JSONL. Default: tasks/, else the seed task.",
+    ),
+]
+Models = Annotated[
+    list[str], typer.Option("--models", metavar="A,B", help="LiteLLM names, names at --base-url, or from the config.")
+]
+NewModels = Annotated[list[str] | None, typer.Option("--models", metavar="A,B", help="Models to add to the run.")]
+BaseUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="An OpenAI-compatible gateway. Its key is BAKEOFF_API_KEY.")
+]
+Judge = Annotated[str | None, typer.Option(metavar="MODEL", help="Judges criteria, and reads figures in prose.")]
+Repeats = Annotated[int, typer.Option(metavar="N", help="Trials of each model on each case.")]
+Race = Annotated[bool, typer.Option("--race", help="Stop paying for trials that can't change the default.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="Fixes the order of a race and the cases of a sample.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the trials and an estimate of the spend, and stop.")]
+Ray = Annotated[
+    str | None, typer.Option(metavar="[ADDRESS]", help="Run trials on an existing Ray cluster. Default address: auto.")
+]
+
+Concurrency = Annotated[int, typer.Option(metavar="N", help="Calls at once, in all.", rich_help_panel=_LIMITS)]
+Budget = Annotated[
+    float | None,
+    typer.Option(metavar="USD", help="Cap on the run's total spend, judge included.", rich_help_panel=_LIMITS),
+]
+MaxSteps = Annotated[int, typer.Option(metavar="N", help="Model replies in a trial.", rich_help_panel=_LIMITS)]
+Timeout = Annotated[float, typer.Option(metavar="S", help="A trial's working time.", rich_help_panel=_LIMITS)]
+QueryTimeout = Annotated[float, typer.Option(metavar="S", help="Time for one SQL query.", rich_help_panel=_LIMITS)]
+
+Cases = Annotated[list[str] | None, typer.Option(metavar="ID,...", help="Only these cases.", rich_help_panel=_CASES)]
+Tags = Annotated[
+    list[str] | None, typer.Option(metavar="TAG,...", help="Only cases with one of these tags.", rich_help_panel=_CASES)
+]
+ExcludeTags = Annotated[
+    list[str] | None, typer.Option(metavar="TAG,...", help="Leave out cases with these tags.", rich_help_panel=_CASES)
+]
+Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="A seeded sample of N.", rich_help_panel=_CASES)]
+Stratify = Annotated[
+    str | None, typer.Option(metavar="PREFIX", help="Sample in proportion by tag, e.g. theme.", rich_help_panel=_CASES)
+]
+Hardest = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="The N hardest cases of a finished run.", rich_help_panel=_CASES)
+]
+HardestOf = Annotated[
+    str | None, typer.Option(metavar="RUN", help="The run for --hardest. Default: the latest.", rich_help_panel=_CASES)
+]
+SaveSubset = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Name this choice of cases.", rich_help_panel=_CASES)
+]
+SubsetName = Annotated[
+    str | None,
+    typer.Option("--subset", metavar="NAME", help="The cases of a named subset, or of a run.", rich_help_panel=_CASES),
+]
+
+
+class RayCommand(TyperCommand):
+    """Typer has no flag whose value is optional, so a bare --ray is given its default here."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        following = [*args[1:], "-"]
+        bare = [arg == "--ray" and after.startswith("-") for arg, after in zip(args, following, strict=False)]
+        return super().parse_args(
+            ctx, ["--ray=auto" if is_bare else arg for arg, is_bare in zip(args, bare, strict=True)]
+        )
+
+
+def split_commas(values: list[str] | None) -> tuple[str, ...]:
+    return tuple(name for value in values or () for part in value.split(",") if (name := part.strip()))

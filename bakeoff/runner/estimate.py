@@ -1,0 +1,91 @@
+"""What a run would do and spend, from the trials of earlier runs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+from bakeoff.domain.candidate import CandidateSpec, ModelSpec
+from bakeoff.domain.estimate import Estimate, EstimateRow
+from bakeoff.domain.task import Task
+from bakeoff.runner.request import Host, RunRequest
+from bakeoff.runner.selection import choose_cases
+from bakeoff.runner.setup import check_judge, resolve_candidates, resolve_judge, warn_of_few_cases
+from bakeoff.store.run import Run, all_runs
+
+Costs = dict[str, dict[str, list[float]]]  # task -> case -> what each earlier trial cost
+
+
+def estimate_run(request: RunRequest, host: Host) -> Estimate:
+    options = request.options
+    candidates = resolve_candidates(request.models, host, options.base_url)
+    judge = resolve_judge(request.judge, host, options.base_url) if request.judge else None
+    with TemporaryDirectory() as scratch:
+        tasks, _ = choose_cases(request, Path(scratch), host.observer)
+    check_judge(tasks, candidates, judge, host.observer)
+    warn_of_few_cases(request, tasks, host.observer)
+    names = {task.name for task in tasks}
+    earlier = [run for run in all_runs(request.runs_dir) if names & {task.name for task in run.manifest.tasks}]
+    rows = [_row(spec.name, tasks, options.repeats, _trial_costs(spec, earlier)) for spec in candidates]
+    trials = sum(row.trials for row in rows)
+    if judge:
+        judged = options.repeats * len(candidates)
+        rows.append(_row(f"{judge.name} (judge)", tasks, judged, _judge_costs(judge, earlier)))
+    spends = [row.estimate_usd for row in rows if row.estimate_usd is not None]
+    return Estimate(
+        cases=tuple(case.id for task in tasks for case in task.cases),
+        repeats=options.repeats,
+        trials=trials,
+        estimate_usd=sum(spends) if len(spends) == len(rows) else None,
+        rows=tuple(rows),
+    )
+
+
+def _row(name: str, tasks: Sequence[Task], trials_a_case: int, costs: Costs) -> EstimateRow:
+    """A case is priced by its own earlier trials, else by its task's, else by any."""
+    by_task = {task.name: {case: fmean(paid) for case, paid in costs[task.name].items()} for task in tasks}
+    known = [mean for means in by_task.values() for mean in means.values()]
+    total = 0.0
+    for task in tasks if known else ():
+        means = by_task[task.name]
+        typical = fmean(means.values() or known)
+        total += sum(means.get(case.id, typical) for case in task.cases)
+    return EstimateRow(
+        model=name,
+        trials=trials_a_case * sum(len(task.cases) for task in tasks),
+        earlier_trials=sum(len(paid) for task in tasks for paid in costs[task.name].values()),
+        estimate_usd=total * trials_a_case if known else None,
+    )
+
+
+def _trial_costs(spec: CandidateSpec, runs: Sequence[Run]) -> Costs:
+    costs: Costs = defaultdict(lambda: defaultdict(list))
+    for run in runs:
+        names = {other.name for other in run.manifest.candidates if _same(spec, other)}
+        task_of = {case.id: case.task for case in run.manifest.cases}
+        for trial in run.trials() if names else ():
+            if trial.model in names and trial.outcome and trial.usage.cost_usd is not None:
+                costs[task_of[trial.case]][trial.case].append(trial.usage.cost_usd)
+    return costs
+
+
+def _judge_costs(judge: ModelSpec, runs: Sequence[Run]) -> Costs:
+    costs: Costs = defaultdict(lambda: defaultdict(list))
+    for run in runs:
+        names = {other.name for other in run.manifest.judges if _same(judge, other)}
+        task_of = {case.id: case.task for case in run.manifest.cases}
+        paid = defaultdict(list)
+        for verdict in run.verdicts() if names else ():
+            if verdict.judge in names:
+                paid[verdict.judge, verdict.key].append(verdict.cost_usd)
+        for (_, key), calls in paid.items():
+            if None not in calls:
+                costs[task_of[key.case]][key.case].append(sum(filter(None, calls)))
+    return costs
+
+
+def _same(spec: CandidateSpec, other: CandidateSpec) -> bool:
+    if isinstance(spec, ModelSpec) and isinstance(other, ModelSpec):
+        return (spec.model, spec.params, spec.price) == (other.model, other.params, other.price)
+    return spec == other
