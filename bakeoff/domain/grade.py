@@ -53,6 +53,7 @@ class Verdict(OfTrial):
     judge: str
     question: str  # a digest of what was asked, so that a changed rubric reuses what still applies
     readable: bool
+    replied: bool = True  # False: the call failed for good, and `explanation` says how
     met: bool | None = None
     explanation: str = ""
     figures: tuple[Canvas, ...] = ()  # copied out of the answer's prose

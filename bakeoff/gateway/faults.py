@@ -1,0 +1,167 @@
+"""Finds the failure in a provider's response, and says whose it is."""
+
+import re
+import time
+from collections.abc import Callable, Collection
+from email.utils import mktime_tz, parsedate_tz
+from typing import Any
+
+from bakeoff.errors import ContextOverflowError, RefusedError, UnfinishedError
+from bakeoff.gateway.values import amount, dig
+from bakeoff.gateway.wire import Exchange
+
+_SHOWN_CHARACTERS = 500
+_SEARCHED_CHARACTERS = 20_000
+_PASSING_STATUSES = {408, 409, 424, 425, 429, 498, 499}
+_FAILED_FINISH = re.compile(r"(.*_)?error|failed|abort(ed)?|cancell?ed|timeout|insufficient_system_resource", re.I)
+
+
+def _any_of(*wordings: str) -> re.Pattern[str]:
+    return re.compile("|".join(wordings), re.IGNORECASE)
+
+
+_OVERFLOW = _any_of(
+    r"context[_ ]?(length|window|limit)[_ ]?(is |was |has been )?exceeded",
+    r"exceed_context_size",
+    r"(exceed|longer than|larger than|greater than|too (long|large) for|not fit|overflow|beyond).{0,60}context",
+    r"context.{0,20}(overflow|too (long|large|small)|is full)",
+    r"max(imum)?[_ ](context|prompt|input|model|sequence)[_ ](len|size|window|tokens)",
+    r"(prompt|input|conversation|messages?)( tokens?| length)? (is |was |are )?too[_ ](long|large)",
+    r"(prompt|input|message)[_ ](token|length).{0,60}(exceed|more than|must be)",
+    r"(prompt|input|conversation|messages?) .{0,40}exceed.{0,40}(token|length)",
+    r"too many (input |prompt |total text )?(tokens|bytes)",
+    r"reduce the length of (the|your) (messages|prompt|input)",
+    r"`?inputs`? tokens \+ `?max_new_tokens",
+    r"exceed.{0,30}(model token limit|max(imum)? message tokens)",
+    r"(total )?number of tokens.{0,60}exceed",
+    r"token[_ ]limit[_ ]exceeded|tokens_limit_reached|prompt_too_long",
+    r"range of input length",
+)
+_RATE_LIMIT = _any_of(r"rate[_ ]?limit", r"per[_ ]?(min|sec)", r"too many requests", r"throttl")
+_OUT_OF_CREDIT = _any_of(
+    r"insufficient[_ ](quota|credit|balance|funds)",
+    r"credit balance is too low",
+    r"(out of|used all available|no remaining) credits",
+    r"billing[_ ](hard[_ ]limit|not[_ ]active)",
+    r"budget[_ ](has been )?exceeded|exceeded ?budget",
+    r"spending limit|specified api usage limits",
+)
+# Gemini words a limit per minute just as OpenAI words an empty account, so this counts only with no wait named.
+_OUT_OF_QUOTA = _any_of(r"exceeded your current quota", r"(daily|monthly) (quota|limit)", r"per[-_ ]?(day|month)")
+_BAD_KEY = _any_of(r"(invalid|incorrect|missing)[_ ](x-)?api[-_ ]?key", r"api[_ ]key.{0,6}(not valid|invalid|expired)")
+_UNKNOWN_MODEL = _any_of(
+    r"model[_ ]not[_ ](found|exist)",
+    r"(unknown|invalid|unsupported|no such)[_ ]model\b",
+    r"not a valid model",
+    r"model identifier is invalid",
+    r"\bmodel:? \S+ (was |is )?(not found|does not exist|has been decommissioned)",
+    r"does not support (tools|tool use|function calling)",
+)
+_BAD_PARAMETER = _any_of(r"unsupported|not support|unrecogni[sz]ed|unknown|not (permitted|allowed)|invalid")
+
+
+class PassingError(Exception):
+    """Someone else's failure, which may be over at the next attempt."""
+
+    def __init__(self, message: str, *, rate_limited: bool = False, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.rate_limited = rate_limited
+        self.retry_after = retry_after
+
+
+def has_failed(exchange: Exchange) -> bool:
+    return exchange.status >= 300 or not isinstance(exchange.body, dict) or _stated_error(exchange.body) is not None
+
+
+def failure_of(exchange: Exchange, parameters: Collection[str], redact: Callable[[str], str]) -> Exception:
+    """What to raise for a response that holds no completion. `parameters` are the names that the user set."""
+    error = _stated_error(exchange.body)
+    content = exchange.content[:_SEARCHED_CHARACTERS].decode(errors="replace")
+    if exchange.status >= 300:
+        status, words, heading = exchange.status, content, f"HTTP {exchange.status}"
+    else:
+        # Only the error is searched: a model's own text may hold any of these words.
+        status, words, heading = _status_in(error), _words_of(error), f"HTTP {exchange.status} with no completion"
+    said = " ".join(redact(_message_of(error) or content).split())
+    message = f"{heading}: {said[:_SHOWN_CHARACTERS] or 'an empty body'}"
+    retry_after = _retry_after(exchange, error)
+    limited = status == 429 or (status is None and bool(_RATE_LIMIT.search(words)))
+
+    if _OUT_OF_CREDIT.search(words) or (status == 429 and retry_after is None and _is_out_of_quota(words)):
+        return RefusedError(message)
+    if limited:
+        return PassingError(message, rate_limited=True, retry_after=retry_after)
+    if _OVERFLOW.search(words) and not _RATE_LIMIT.search(words):
+        return ContextOverflowError(message)
+    if status is None or status >= 500 or status in _PASSING_STATUSES:
+        refused = status is None and (_BAD_KEY.search(words) or _UNKNOWN_MODEL.search(words))
+        return RefusedError(message) if refused else PassingError(message, retry_after=retry_after)
+    return RefusedError(message) if _is_refusal(status, words, parameters) else UnfinishedError(message)
+
+
+def _is_out_of_quota(words: str) -> bool:
+    return bool(_OUT_OF_QUOTA.search(words)) and not re.search(r"per[_ ]?(min|sec)", words, re.IGNORECASE)
+
+
+def _is_refusal(status: int, words: str, parameters: Collection[str]) -> bool:
+    """Whether every other call to this model would fail too."""
+    if status == 403 and re.search("flagged|moderation", words, re.IGNORECASE):
+        return False  # one prompt was blocked
+    if status in {401, 402, 403, 404, 405, 407, 410} or _BAD_KEY.search(words) or _UNKNOWN_MODEL.search(words):
+        return True
+    return any(re.search(rf"\b{re.escape(name)}\b", words) for name in parameters) and bool(
+        _BAD_PARAMETER.search(words)
+    )
+
+
+def _stated_error(body: Any) -> Any:
+    """The error in a body, wherever a provider puts it, or None."""
+    body = dig(body, 0) or body
+    choice = dig(body, "choices", 0)
+    moved = dig(choice, "provider_specific_fields")  # by a LiteLLM proxy, which calls every finish "stop"
+    for holder in (body, choice, dig(choice, "message"), moved):
+        error = dig(holder, "error") or dig(holder, "errors", 0)
+        if error and (not isinstance(error, dict) or any(error.values())):
+            return error
+    if dig(body, "base_resp", "status_code"):
+        return {"message": dig(body, "base_resp", "status_msg")}
+    if "error" in (dig(body, "object"), dig(body, "type")):
+        return body
+    finishes = [dig(holder, name) for holder in (choice, moved) for name in ("finish_reason", "native_finish_reason")]
+    for finish in (*finishes, dig(body, "status")):
+        if isinstance(finish, str) and _FAILED_FINISH.fullmatch(finish):
+            return f"the reply ended with {finish!r}"
+    return None
+
+
+def _message_of(error: Any) -> str:
+    parts = (error, dig(error, "message"), dig(error, "metadata", "raw"))
+    return ": ".join(part[:_SEARCHED_CHARACTERS] for part in parts if isinstance(part, str) and part)
+
+
+def _words_of(error: Any) -> str:
+    labels = (dig(error, name) for name in ("code", "type", "status", "param"))
+    return " ".join([_message_of(error), *(label for label in labels if isinstance(label, str))])
+
+
+def _status_in(error: Any) -> int | None:
+    codes = (amount(dig(error, name)) for name in ("code", "status", "status_code"))
+    return next((int(code) for code in codes if code and 400 <= code < 600), None)
+
+
+def _retry_after(exchange: Exchange, error: Any) -> float | None:
+    if (milliseconds := amount(exchange.headers.get("Retry-After-Ms"))) is not None:
+        return milliseconds / 1000
+    stated = exchange.headers.get("Retry-After", "")
+    if (when := _timestamp(stated)) is not None:
+        return max(0, when - (_timestamp(exchange.headers.get("Date", "")) or time.time()))  # our clock may be off
+    details = dig(error, "details")
+    delays = [dig(detail, "retryDelay") for detail in details] if isinstance(details, list) else []  # Gemini's "31s"
+    return amount(stated, *(delay.removesuffix("s") for delay in delays if isinstance(delay, str)))
+
+
+def _timestamp(http_date: str) -> float | None:
+    try:
+        return mktime_tz(parts) if (parts := parsedate_tz(http_date)) else None
+    except (ValueError, OverflowError):
+        return None

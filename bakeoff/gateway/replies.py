@@ -1,0 +1,137 @@
+"""Turns a completion, however odd, into a Reply whose message a strict provider accepts back."""
+
+import itertools
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from bakeoff.domain.trial import Reply, ToolCall, Usage
+from bakeoff.errors import UnfinishedError
+from bakeoff.gateway.values import TooDeepError, dig, storable
+from bakeoff.gateway.wire import Exchange
+
+_Redact = Callable[[str], str]
+
+# Where providers and LiteLLM put reasoning and its signatures. All else is left out: some reject their own extras.
+_SIGNED = ("extra_content", "provider_specific_fields", "thought_signature")
+_REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_items", "thinking_blocks", *_SIGNED)
+_THINKING = re.compile(r"\s*<(think|thinking|thought)>.*?(</\1>\s*|\Z)", re.DOTALL)
+_REFUSALS = {"content_filter", "refusal", "safety", "prohibited_content", "sensitive"}
+_CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length"}
+_KEPT_ARGUMENT_CHARACTERS = 2000
+
+
+def is_completion(body: Any) -> bool:
+    choice = dig(body, "choices", 0)
+    message = dig(choice, "message")
+    if not isinstance(message, dict):
+        return _finish(choice) in _REFUSALS
+    # With neither words nor a reason for having none, the provider broke off.
+    return bool(_finish(choice)) or any(message.get(name) for name in ("content", "tool_calls", "refusal"))
+
+
+def read_reply(exchange: Exchange, history: Sequence[Mapping[str, Any]], usage: Usage, redact: _Redact) -> Reply:
+    choice = exchange.body["choices"][0]
+    received = dig(choice, "message")
+    try:
+        content = storable(dig(received, "content"), redact)
+        calls, sent_back = _read_calls(received, history, redact)
+        reasoning = _kept(received, _REASONING, redact)
+    except TooDeepError as error:
+        raise UnfinishedError(f"The reply can't be kept: {error}.") from None
+    text = _text_of(content)
+    refusal = _refusal_of(received, content, redact)
+    # A list goes back as it came only if it holds reasoning.
+    reasons = isinstance(content, list) and any(dig(part, "thinking") or dig(part, "data") for part in content)
+    message = {"role": "assistant", "content": content if reasons else text or refusal, **reasoning}
+    if calls:
+        message.update(tool_calls=sent_back, content=message["content"] if reasons or text.strip() else None)
+    if thinking := _THINKING.match(text):  # a draft, and no part of the answer
+        text = text[thinking.end() :]
+    return Reply(
+        text=text or refusal,
+        tool_calls=tuple(calls),
+        message=message,
+        refused=bool(refusal) or _finish(choice) in _REFUSALS,
+        cut_off=_finish(choice) in _CUT_OFF,
+        usage=usage,
+        seconds=exchange.seconds,
+    )
+
+
+def _finish(choice: Any) -> str:
+    reason = dig(choice, "finish_reason")
+    return reason.lower() if isinstance(reason, str) else ""
+
+
+def _text_of(content: Any) -> str:
+    if isinstance(content, list):
+        return "".join(map(_text_of, content))
+    if isinstance(content, dict):
+        is_text = content.get("type") in ("text", "output_text", None) and not content.get("thought")
+        return _text_of(content.get("text", content.get("value"))) if is_text else ""
+    return "" if content is None else str(content)
+
+
+def _refusal_of(received: Any, content: Any, redact: _Redact) -> str:
+    holders = [received, dig(received, "provider_specific_fields"), *(content if isinstance(content, list) else ())]
+    stated = (dig(holder, "refusal") for holder in holders)
+    return redact("".join(refusal for refusal in stated if isinstance(refusal, str)).strip())
+
+
+def _kept(received: Any, names: Sequence[str], redact: _Redact) -> dict[str, Any]:
+    kept = {name: storable(value, redact) for name in names if (value := dig(received, name))}
+    if "reasoning_content" in names and dig(received, "reasoning_content") == "":
+        kept["reasoning_content"] = ""  # DeepSeek wants the field back even when it is empty
+    moved = kept.pop("provider_specific_fields", None)
+    if isinstance(moved, dict):
+        if details := moved.pop("reasoning_details", None):  # LiteLLM moves it here, where no gateway looks
+            kept.setdefault("reasoning_details", details)
+        if moved := {name: value for name, value in moved.items() if value}:
+            kept["provider_specific_fields"] = moved
+    return kept
+
+
+def _read_calls(
+    received: Any, history: Sequence[Mapping[str, Any]], redact: _Redact
+) -> tuple[list[ToolCall], list[dict[str, Any]]]:
+    """The calls to make, and the same as they go back in the history."""
+    stated = dig(received, "tool_calls") or dig(received, "function_call")
+    if not stated:
+        return [], []
+    taken = {call["id"] for message in history for call in message.get("tool_calls") or ()}
+    # Nine letters and digits: the only form that Mistral takes.
+    spare_ids = (f"call{number:05}" for number in itertools.count(len(taken)))
+    calls, sent_back = [], []
+    for each in stated if isinstance(stated, list) else [stated]:
+        call_id = dig(each, "id")
+        call_id = redact(call_id) if isinstance(call_id, str) else ""
+        while not call_id.strip() or call_id in taken:
+            call_id = next(spare_ids)
+        taken.add(call_id)
+        function = dig(each, "function") or each
+        name = dig(function, "name")
+        name = redact(name)[:200] if isinstance(name, str) else ""
+        call, arguments = _read_call(call_id, name, dig(function, "arguments"), redact)
+        calls.append(call)
+        sent = {"name": re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "unnamed", "arguments": arguments}
+        sent_back.append({"id": call_id, "type": "function", "function": sent, **_kept(each, _SIGNED, redact)})
+    return calls, sent_back
+
+
+def _read_call(call_id: str, name: str, stated: Any, redact: _Redact) -> tuple[ToolCall, str]:
+    """The call, and its arguments as the text of a JSON object."""
+    try:
+        parsed = json.loads(stated.strip() or "null") if isinstance(stated, str) else stated
+        arguments = {} if parsed is None else storable(parsed, redact)
+        if not isinstance(arguments, dict):
+            raise ValueError("it is not an object")
+    except (ValueError, RecursionError) as error:
+        reason = TooDeepError() if isinstance(error, RecursionError) else error
+        problem = f"The arguments could not be read as JSON: {reason}. Call the tool again with one JSON object."
+        raw = redact(stated)[:_KEPT_ARGUMENT_CHARACTERS] if isinstance(stated, str) else None
+        return ToolCall(id=call_id, name=name, arguments={}, problem=problem, raw_arguments=raw), "{}"
+    unchanged = isinstance(stated, str) and arguments == parsed and redact(stated) == stated
+    text = stated if unchanged else json.dumps(arguments, ensure_ascii=False)
+    return ToolCall(id=call_id, name=name, arguments=arguments), text

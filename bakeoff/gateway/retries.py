@@ -1,0 +1,48 @@
+"""How often, and after how long, a passing fault is tried again."""
+
+import random
+from collections.abc import Awaitable, Callable
+from typing import NoReturn, cast
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
+
+from bakeoff.errors import OutageError
+from bakeoff.gateway.faults import PassingError
+
+MAX_RETRY_AFTER = 120
+_RETRIES = 6
+_RATE_LIMIT_RETRIES = 10  # their back-off outlasts a limit per minute
+_INVITED_RETRIES = 20  # for a rate limit that says when to come back
+_BACK_OFF = wait_exponential(multiplier=0.5, max=20)
+
+
+def retrying(sleep: Callable[[float], Awaitable[None]]) -> AsyncRetrying:
+    return AsyncRetrying(
+        sleep=sleep, retry=retry_if_exception_type(PassingError), wait=_wait, stop=_stop, retry_error_callback=_give_up
+    )
+
+
+def _fault(state: RetryCallState) -> PassingError:
+    return cast(PassingError, state.outcome and state.outcome.exception())
+
+
+def _wait(state: RetryCallState) -> float:
+    asked = _fault(state).retry_after
+    # Jitter keeps calls that failed together from coming back together, and never shortens a stated wait.
+    return _BACK_OFF(state) * random.uniform(0.5, 1) if asked is None else asked * random.uniform(1, 1.1)
+
+
+def _stop(state: RetryCallState) -> bool:
+    fault = _fault(state)
+    if (fault.retry_after or 0) > MAX_RETRY_AFTER:
+        return True
+    if not fault.rate_limited:
+        return state.attempt_number > _RETRIES
+    return state.attempt_number > (_RATE_LIMIT_RETRIES if fault.retry_after is None else _INVITED_RETRIES)
+
+
+def _give_up(state: RetryCallState) -> NoReturn:
+    fault = _fault(state)
+    if (asked := fault.retry_after or 0) > MAX_RETRY_AFTER:
+        raise OutageError(f"{fault} (it asks for a wait of {asked:,.0f} s, and the limit is {MAX_RETRY_AFTER} s)")
+    raise OutageError(f"{fault} (tried {state.attempt_number} times)")
