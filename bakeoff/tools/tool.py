@@ -27,6 +27,7 @@ class Tool:
     parameters: dict[str, JsonValue]  # JSON Schema
     # Takes the trial's remaining seconds too. A fault that is not the model's raises UnfinishedError.
     run: Callable[[Arguments, float], Awaitable[Output]]
+    source: str = ""  # a digest of a Python tool's file, for the harness's fingerprint
 
     @property
     def schema(self) -> dict[str, JsonValue]:

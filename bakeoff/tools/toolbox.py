@@ -10,6 +10,7 @@ class Toolbox:
     def __init__(self, tools: Sequence[Tool]) -> None:
         self._tools = {tool.name: tool for tool in tools}
         self.schemas = tuple(tool.schema for tool in tools)
+        self.sources = [tool.source for tool in tools]
 
     async def run(self, call: ToolCall, seconds_left: float) -> Output:
         tool = self._tools.get(call.name)

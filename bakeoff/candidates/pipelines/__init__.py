@@ -1,0 +1,1 @@
+"""The user's own harness as a candidate: a command, an HTTP service or a Python callable."""
