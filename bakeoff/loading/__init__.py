@@ -1,1 +1,1 @@
-"""."""
+"""Task files and the config file become validated nouns."""

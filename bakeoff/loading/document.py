@@ -1,0 +1,189 @@
+"""Reads YAML or JSON into plain values that remember their lines.
+
+Scalars stay text until the schema says what they are, so `no`, `1.10` and `007` mean what was typed.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+
+from bakeoff.datasets.text import read_text
+from bakeoff.errors import InputError
+
+MAX_BYTES = 20_000_000
+MAX_DEPTH = 32
+# With every alias written out in full:
+MAX_VALUES = 2_000_000
+MAX_CHARACTERS = 100_000_000
+
+Location = Sequence[str | int]
+
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_JSON_ESCAPE = re.compile(r"\\\\|\\u(d[89ab]\w\w)\\u(d[c-f]\w\w)", re.IGNORECASE)
+
+
+class Unquoted(str):
+    """A scalar written without quotes, which may stand for a number or a boolean."""
+
+
+class _Mapping(dict[str, Any]):
+    lines: dict[str, int]
+
+
+class _List(list[Any]):
+    lines: dict[int, int]
+
+
+def read_document(path: Path) -> tuple[Any, list[tuple[int, str]]]:
+    """The file's value, and the line and message of each repeated key. A file that can't be parsed is refused."""
+    refuse_larger(path, MAX_BYTES)
+    text = read_text(path)
+    if text.lstrip().startswith("{"):
+        text = _json_as_yaml(text)
+    try:
+        builder = _Builder(path, yaml.parse(text, Loader=_PARSER))
+        return builder.document(), builder.repeats
+    except yaml.MarkedYAMLError as error:
+        raise InputError(_syntax_message(path, text, error)) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
+        raise InputError(f"{path}:{line}: holds the control character U+{error.character:04X}. Remove it.") from None
+
+
+def refuse_larger(path: Path, limit: int) -> None:
+    if path.is_file() and path.stat().st_size > limit:
+        raise InputError(f"{path}: is over the limit of {limit // 1_000_000} MB. Split it into several files.")
+
+
+def line_of(value: object, location: Location, line: int = 1) -> int:
+    """The line of the deepest part of `location` that the value has."""
+    for part in location:
+        if isinstance(value, _Mapping) and isinstance(part, str) and part in value:
+            line, value = value.lines[part], value[part]
+        elif isinstance(value, _List) and isinstance(part, int) and part < len(value):
+            line, value = value.lines[part], value[part]
+    return line
+
+
+def _json_as_yaml(text: str) -> str:
+    """JSON is YAML but for tabs between tokens and surrogate pairs."""
+
+    def joined(escape: re.Match[str]) -> str:
+        return bytes.fromhex(escape[1] + escape[2]).decode("utf-16-be") if escape[1] else escape[0]
+
+    return _JSON_ESCAPE.sub(joined, text.replace("\t", " "))
+
+
+def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
+    lines = text.splitlines() or [""]
+    problem = error.problem or ""
+    unclosed = "end of stream" in problem or "expected ':'" in problem or "expected ','" in problem
+    mark = (error.context_mark if unclosed else None) or error.problem_mark
+    line = min(mark.line if mark else 0, len(lines) - 1)
+    if re.match(r" *\t", lines[line]):
+        fix = "This line is indented with a tab; use spaces."
+    elif "escape" in problem or "hexdecimal" in problem:
+        fix = "Put text that holds a backslash in single quotes."
+    elif unclosed:
+        fix = "Close the quote or bracket that opens here, and write each entry as `key: value`."
+    else:
+        fix = "Check the indentation, and quote text that holds `: ` or starts with a symbol."
+    return f"{path}:{line + 1}: is not valid YAML ({problem}). {fix}"
+
+
+class _Builder:
+    """Builds values from parser events, so that a limit is met before the memory is spent."""
+
+    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+        self.path, self.events = path, events
+        self.repeats: list[tuple[int, str]] = []
+        self.anchors: dict[str, tuple[Any, int, int, int]] = {}  # value, and its values, characters and depth
+        self.values = self.characters = self.deepest = 0
+
+    def document(self) -> Any:
+        found = None
+        for event in self.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                value = self._value(next(self.events), 0)
+                if found is not None and value is not None:
+                    self._refuse(event, "a second document starts here. Put it in a file of its own.")
+                found = found if value is None else value
+        return found
+
+    def _value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                self._refuse(event, f"*{event.anchor} names no earlier &{event.anchor}. Quote text that starts with *.")
+            value, values, characters, height = self.anchors[event.anchor]
+            self._count(event, values, characters, depth + height)
+            return value
+        if event.tag and event.tag != "tag:yaml.org,2002:str":
+            self._refuse(event, f"the YAML tag {event.tag} is not supported. Remove it, or quote the text.")
+        if not event.anchor:
+            return self._content(event, depth)
+        values, characters, deepest = self.values, self.characters, self.deepest
+        self.deepest = depth
+        value = self._content(event, depth)
+        self.anchors[event.anchor] = value, self.values - values, self.characters - characters, self.deepest - depth
+        self.deepest = max(deepest, self.deepest)
+        return value
+
+    def _content(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.ScalarEvent):
+            self._count(event, 1, len(event.value), depth)
+            if event.style or event.tag:
+                return event.value
+            return None if event.value in _NULLS else Unquoted(event.value)
+        self._count(event, 1, 0, depth)
+        return self._mapping(depth + 1) if isinstance(event, yaml.MappingStartEvent) else self._list(depth + 1)
+
+    def _list(self, depth: int) -> _List:
+        items = _List()
+        items.lines = {}
+        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
+            items.lines[len(items)] = event.start_mark.line + 1
+            items.append(self._value(event, depth))
+        return items
+
+    def _mapping(self, depth: int) -> _Mapping:
+        mapping = _Mapping()
+        mapping.lines = {}
+        written: dict[str, int] = {}
+        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                self._refuse(event, "a key must be plain text. Quote text that starts with a bracket.")
+            key, line = event.value, event.start_mark.line + 1
+            value = self._value(next(self.events), depth)
+            if key == "<<" and not event.style:
+                self._merge(event, mapping, value)
+            elif key in written:
+                self.repeats.append((line, f"{key!r} is given twice (first on line {written[key]}). Keep one."))
+            else:
+                mapping[key], mapping.lines[key], written[key] = value, line, line
+        return mapping
+
+    def _merge(self, event: Any, mapping: _Mapping, merged: Any) -> None:
+        for other in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(other, _Mapping):
+                self._refuse(event, "`<<` merges mappings only. Point it at an anchor on a mapping.")
+            for key in other:
+                if key not in mapping:
+                    mapping[key], mapping.lines[key] = other[key], other.lines[key]
+
+    def _count(self, event: Any, values: int, characters: int, depth: int) -> None:
+        self.values += values
+        self.characters += characters
+        if depth > self.deepest:
+            self.deepest = depth
+            if depth > MAX_DEPTH:
+                self._refuse(event, f"nests deeper than the limit of {MAX_DEPTH} levels. Flatten it.")
+        if self.values > MAX_VALUES or self.characters > MAX_CHARACTERS:
+            limits = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
+            self._refuse(event, f"with its aliases written out, the file passes the limit of {limits}. Split it.")
+
+    def _refuse(self, event: Any, message: str) -> NoReturn:
+        raise InputError(f"{self.path}:{event.start_mark.line + 1}: {message}")
