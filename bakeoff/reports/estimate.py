@@ -23,12 +23,13 @@ def print_estimate(estimate: Estimate, budget: float | None, format: str) -> Non
 
 
 def _summary(estimate: Estimate, budget: float | None) -> str:
-    plan = f"Nothing was spent. Trials to run: {estimate.trials} (cases: {len(estimate.cases)}, repeats: {estimate.repeats})."
+    shape = f"cases: {len(estimate.cases)}, repeats: {estimate.repeats}"
+    plan = f"Nothing was spent. Trials to run: {estimate.trials} ({shape})."
     if estimate.estimate_usd is None:
         unknown = ", ".join(row.model for row in estimate.rows if row.estimate_usd is None)
         return (
             f"{plan}\nThere is no priced trial of {unknown} on these tasks to estimate from. To get an estimate, run "
-            f"a single case first: the same command with --cases {shlex.quote(estimate.cases[0])} in place of --dry-run."
+            f"a single case first: this command with --cases {shlex.quote(estimate.cases[0])} in place of --dry-run."
         )
     over = budget is not None and estimate.estimate_usd > budget
     caveat = f", which is over the budget of ${budget:g}" if over else ""

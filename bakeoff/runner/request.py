@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from pydantic import ValidationError
 
+from bakeoff.domain.candidate import ModelSpec
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.run import Manifest, Options, Subset
 from bakeoff.errors import InputError
@@ -44,7 +45,7 @@ class RunRequest:
     subset: Subset = field(default_factory=Subset)
     same_cases_as: str | None = None  # a subset's name, or a run
     hardest: int | None = None  # of the run in subset.hardest_of
-    scripted: bool = False
+    stand_ins: tuple[ModelSpec, ...] = ()  # the demo's scripted models, in place of any config
 
 
 def checked_options(**values: Any) -> Options:

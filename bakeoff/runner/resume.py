@@ -21,7 +21,7 @@ _NOT_COMPARABLE = (
 
 
 async def resume_run(run: Run, host: Host, models: Sequence[str] = (), budget: float | None = None) -> Run:
-    if run.manifest.origin == "import" or (run.manifest.origin == "demo" and models):
+    if run.manifest.origin != "run":
         made = "was imported" if run.manifest.origin == "import" else "is a scripted demo"
         raise InputError(f"Run {run.manifest.id} {made}, so no trial can be added to it. Start one with `bakeoff run`.")
     with RunWriter.reopen(run) as writer:

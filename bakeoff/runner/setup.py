@@ -52,7 +52,7 @@ def check_judge(
 def warn_of_few_cases(request: RunRequest, tasks: Sequence[Task], observer: Observer) -> None:
     cases = sum(len(task.cases) for task in tasks)
     warning = margin_warning(cases, request.options.repeats, request.policy.margin)
-    if warning and len(request.models) > 1 and not request.scripted:
+    if warning and len(request.models) > 1 and not request.stand_ins:
         observer.warn(warning)
 
 

@@ -19,7 +19,7 @@ from bakeoff.store.writer import RunWriter, new_manifest
 
 async def start_run(request: RunRequest, host: Host) -> Run:
     options, env = request.options, read_environment()
-    candidates = resolve_candidates(request.models, host, options.base_url)
+    candidates = request.stand_ins or resolve_candidates(request.models, host, options.base_url)
     judge = resolve_judge(request.judge, host, options.base_url) if request.judge else None
     with RunWriter.create(request.runs_dir) as writer:
         writer.data_dir.mkdir()
@@ -34,7 +34,7 @@ async def start_run(request: RunRequest, host: Host) -> Run:
             writer.write_tasks(tasks)
             manifest = new_manifest(
                 writer,
-                origin="demo" if request.scripted else "run",
+                origin="demo" if request.stand_ins else "run",
                 options=options,
                 policy=request.policy,
                 subset=subset,

@@ -1,0 +1,1 @@
+"""A bakeoff of scripted stand-ins."""

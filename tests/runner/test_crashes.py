@@ -1,0 +1,114 @@
+"""Whatever ends a run, `resume` goes on from the last stored step."""
+
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import threading
+import time
+
+import pytest
+
+import bakeoff
+from support.answers import right_in
+from support.cli import SEED_TASK
+from support.server import Server
+
+STEPS = 4
+
+
+def four_steps(request):
+    return right_in(STEPS, request, delay=0.02)
+
+
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.005)
+
+
+def scores(board):
+    return [(row["task"], row["trials"], row["steps"], row["errors"]) for row in board["rows"]]
+
+
+def test_signals_cost_only_the_calls_in_flight(cli):
+    endings = [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)]
+    with Server(four_steps) as server:
+        command = ["run", SEED_TASK, "--models", "a,b", "--base-url", server.url, "--repeats", 20, "--concurrency", 3]
+        for number, code in endings:
+            target = len(server.requests) + 22
+            with cli.start(*command) as process:
+                wait_until(lambda target=target: len(server.requests) >= target, process)
+                os.killpg(process.pid, number)
+                stderr = process.communicate()[1]
+            assert process.returncode == code
+            assert "Traceback" not in stderr
+            assert ("bakeoff resume" in stderr) == (code == 130)
+            command = ["resume"]
+        partial = cli.json("leaderboard")
+        board = cli.json("resume")
+
+    assert not partial["complete"]
+    assert [row["task"] for row in partial["rows"]] == [100, 100]
+    assert scores(board) == [(100, 20, STEPS, 0)] * 2
+    assert len(server.requests) <= 40 * STEPS + 3 * len(endings)
+    assert 40 * STEPS * 0.001 - 1e-9 <= board["spend_usd"] <= server.billed + 1e-9
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_logs_cut_at_random_points_resume_to_the_same_scores(tmp_path):
+    chance = random.Random(7)
+    with Server(lambda request: right_in(STEPS, request)) as server:
+        whole = bakeoff.run(SEED_TASK, models=["a", "b"], base_url=server.url, repeats=3, runs_dir=tmp_path)
+        for number in range(8):
+            copy = shutil.copytree(whole.folder, tmp_path / f"cut-{number}")
+            kept = {}
+            for log in sorted(copy.glob("*.jsonl")):
+                content = log.read_bytes()
+                log.write_bytes(content[: chance.randrange(len(content))])
+                kept[log.stem] = [json.loads(line) for line in log.read_bytes().split(b"\n")[:-1]]
+            ended = {(trial["model"], trial["repeat"]) for trial in kept["trials"]}
+            stored = STEPS * len(ended) + sum((step["model"], step["repeat"]) not in ended for step in kept["steps"])
+            before = len(server.requests)
+
+            board = bakeoff.load_run(copy).resume().leaderboard()
+
+            assert scores(board.model_dump()) == [(100, 3, STEPS, 0)] * 2
+            assert [row.cost_usd for row in board.rows] == pytest.approx([STEPS * 0.001] * 2)
+            assert len(server.requests) - before == 6 * STEPS - stored
+    assert all("119" in result for request in server.requests for result in request.tool_results[:2])
+
+
+def test_a_full_disk_stops_the_spending_and_loses_nothing(cli):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    task = cli.write("task.yaml", {"cases": [{"prompt": "How many?", "expect": "SELECT 1 AS n"}]})
+    with Server(lambda request: right_in(1, request)) as server:
+        command = ["run", task, "--models", "a", "--base-url", server.url, "--repeats", 200, "--concurrency", 2]
+        stderr = cli(*command, exit=3, preexec_fn=small_disk).stderr
+        assert "Make room" in stderr
+        assert 0 < len(server.requests) < 200
+        board = cli.json("resume")
+    assert board["rows"][0]["trials"] == 200
+    assert len(server.requests) <= 202
+
+
+def test_two_processes_cannot_write_one_run(cli):
+    refused = threading.Event()
+
+    def slow_until_refused(request):
+        return right_in(2, request, delay=0 if refused.is_set() else 0.5)
+
+    with Server(slow_until_refused) as server:
+        command = ["run", SEED_TASK, "--models", "a", "--base-url", server.url, "--repeats", 100, "--concurrency", 1]
+        with cli.start(*command) as first:
+            wait_until(lambda: server.requests, first)
+            try:
+                assert "Another process is writing" in cli("resume", exit=2).stderr
+            finally:
+                refused.set()
+            first.communicate()
+    assert (first.returncode, len(server.requests)) == (0, 200)
