@@ -89,7 +89,15 @@ class Leaderboard(Frozen):
     confidence: tuple[str, ...]  # why, and how sure it is, in plain words
     limits: tuple[str, ...]
     paired: PairedTest | None
-    scripted: bool  # a demo: no real model was called
+    origin: Literal["run", "scripted", "import"]  # scripted: a demo, in which no real model was called
     cases: int
     judge: str | None
     policy: Policy
+
+    @property
+    def scripted(self) -> bool:
+        return self.origin == "scripted"
+
+    @property
+    def resumable(self) -> bool:
+        return not self.complete and self.origin != "import"

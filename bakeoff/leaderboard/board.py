@@ -45,7 +45,7 @@ def build_leaderboard(
         confidence=tuple(confidence(choice, paired, unfinished, unpriced)),
         limits=tuple(limits(field, spend, policy)),
         paired=paired,
-        scripted=manifest.origin == "demo",
+        origin="scripted" if manifest.origin == "demo" else manifest.origin,
         cases=len(manifest.cases),
         judge=judge or (manifest.judge.name if manifest.judge else None),
         policy=policy,

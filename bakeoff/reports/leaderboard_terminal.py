@@ -1,0 +1,165 @@
+"""The leaderboard in a terminal. No name or figure is ever cut: what does not fit moves to another line."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from bakeoff.domain.leaderboard import Leaderboard, Row
+from bakeoff.reports.leaderboard_columns import (
+    FRONTIER_LEGEND,
+    RECOMMEND,
+    Column,
+    View,
+    heading,
+    rank_label,
+    score_columns,
+    sections,
+    separating_cases,
+    shows_frontier,
+)
+from bakeoff.reports.tabular import bare_table
+from bakeoff.reports.text import one_line
+
+_GAP = 2
+_PROSE_WIDTH = 110  # longer lines are hard to follow
+_NOTE_WIDTH = 46  # the least that a note needs beside its model's name
+_STYLES = {"default": "bold green", "extra-depth": "cyan", "neither": ""}
+
+
+class _Strip(NamedTuple):
+    """A column, ready to print."""
+
+    header: str
+    cells: list[Text]
+    justify: Literal["left", "right"] = "left"
+
+    @property
+    def width(self) -> int:
+        return max(*map(cell_len, self.header.split("\n")), *(cell.cell_len for cell in self.cells))
+
+
+def print_leaderboard(board: Leaderboard, view: View, console: Console) -> None:
+    for line in _lines(board, view, console):
+        line.rstrip()
+        console.print(line, soft_wrap=True)
+
+
+def _lines(board: Leaderboard, view: View, console: Console) -> Iterator[Text]:
+    yield from _paragraph(heading(board), console, "dim")
+    yield Text()
+    table, shown = _score_table(board, console)
+    yield from table
+    if shows_frontier(board):
+        yield from _paragraph(FRONTIER_LEGEND, console, "dim")
+    yield Text()
+    yield from _paragraph(board.recommendation, console, "bold green" if board.default else "bold yellow")
+    for sentence in board.confidence:
+        yield from _paragraph(sentence, console)
+    yield Text()
+    yield from _notes(board.rows, shown, console)
+    for title, columns in sections(board, view):
+        yield from (Text(), Text(title, "bold"))
+        yield from _split_table(board, [_aligned(column) for column in columns], console)
+    for sentences, style in ((separating_cases(board) if view.details else (), ""), (board.limits, "dim")):
+        if sentences:
+            yield Text()
+        for sentence in sentences:
+            yield from _paragraph(sentence, console, style)
+
+
+def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[str]]:
+    """Its lines, and the headers of what found room in it."""
+    rows = board.rows
+    vendors = [_Strip("Vendor", [Text(row.vendor or "", "dim") for row in rows])] * any(row.vendor for row in rows)
+    recommend = [_Strip("Recommend", [Text(RECOMMEND[row.recommend], _STYLES[row.recommend]) for row in rows])]
+    figures = [_aligned(column) for column in score_columns(board)]
+    needed = [strip for strip in figures if strip.header != "Depth" or any(row.depth for row in rows)]
+    for strips in (
+        vendors + figures + recommend,
+        vendors + needed + recommend,
+        vendors + needed,
+        needed + recommend,
+        needed,
+    ):
+        strips = [_ranks(board), _names(rows), *strips]
+        if _width(strips) <= console.width:
+            return _table(strips, console), {strip.header for strip in strips}
+    return list(_split_table(board, needed, console, stacked=True)), set()
+
+
+def _split_table(board: Leaderboard, strips: list[_Strip], console: Console, stacked: bool = False) -> Iterator[Text]:
+    """As many tables as the width demands. Where names leave too little room, each goes above its figures."""
+    ranks, names = _ranks(board), _names(board.rows)
+    stacked = stacked or _width([ranks, names, max(strips, key=lambda strip: strip.width)]) > console.width
+    lead = [_Strip("#", [Text(" " * ranks.width) for _ in ranks.cells])] if stacked else [ranks, names]
+    groups: list[list[_Strip]] = [[]]
+    for strip in strips:
+        if groups[-1] and _width([*lead, *groups[-1], strip]) > console.width:
+            groups.append([])
+        groups[-1].append(strip)
+    for group in groups:
+        lines = _table(lead + group, console)
+        if group is not groups[0]:
+            yield Text()
+        yield from lines[: -len(board.rows)]
+        for rank, name, figures in zip(ranks.cells, names.cells, lines[-len(board.rows) :], strict=True):
+            if stacked:
+                yield Text.assemble(rank, " " * (ranks.width - rank.cell_len + _GAP), name)
+            yield figures
+
+
+def _ranks(board: Leaderboard) -> _Strip:
+    digits = len(str(len(board.rows)))
+    labels = [" " * (digits - len(str(row.rank))) + rank_label(row, board) for row in board.rows]
+    return _Strip("#".rjust(digits), [Text(label, "dim") for label in labels])
+
+
+def _names(rows: Sequence[Row]) -> _Strip:
+    styles = [_STYLES[row.recommend] if row.status == "complete" else "italic" for row in rows]
+    return _Strip("Model", [Text(one_line(row.model), style) for row, style in zip(rows, styles, strict=True)])
+
+
+def _aligned(column: Column) -> _Strip:
+    aside = max(len(figure.aside) for figure in column.figures)
+    cells = [
+        Text.assemble(figure.main, (figure.aside.rjust(aside + 1) if aside else "", "dim")) for figure in column.figures
+    ]
+    return _Strip(column.header, cells, "right")
+
+
+def _width(strips: Sequence[_Strip]) -> int:
+    return sum(strip.width + _GAP for strip in strips) - _GAP
+
+
+def _table(strips: Sequence[_Strip], console: Console) -> list[Text]:
+    table = bare_table()
+    for strip in strips:
+        table.add_column(Text(strip.header), justify=strip.justify, width=strip.width, no_wrap=True)
+    for cells in zip(*(strip.cells for strip in strips), strict=True):
+        table.add_row(*cells)
+    lines = console.render_lines(table, console.options.update_width(_width(strips) + _GAP), pad=False)
+    return [Text.assemble(*((segment.text, segment.style or "") for segment in line)) for line in lines]
+
+
+def _notes(rows: Sequence[Row], shown: set[str], console: Console) -> Iterator[Text]:
+    """They also carry the vendor and the recommendation when the table had no room for them."""
+    labels = _names(rows).cells
+    for label, row in zip(labels, rows, strict=True):
+        if row.vendor and "Vendor" not in shown:
+            label.append(f" {row.vendor}", "not bold dim default")
+    indent = max(label.cell_len for label in labels) + _GAP
+    beside = console.width - indent >= _NOTE_WIDTH
+    for label, row in zip(labels, rows, strict=True):
+        prefix = f"{RECOMMEND[row.recommend]}. " if row.recommend != "neither" and "Recommend" not in shown else ""
+        lines = _paragraph(prefix + row.note, console, indent=indent if beside else _GAP)
+        yield Text.assemble(label, lines.pop(0)[label.cell_len :]) if beside else label
+        yield from lines
+
+
+def _paragraph(text: str, console: Console, style: str = "", indent: int = 0) -> list[Text]:
+    width = max(10, min(console.width - indent, _PROSE_WIDTH))
+    lines = Text(one_line(text), style).wrap(console, width, overflow="fold")
+    return [Text.assemble(" " * indent, line) for line in lines]
