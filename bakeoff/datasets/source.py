@@ -1,9 +1,10 @@
 """DataSource: a file, and the settings that settle what the file itself leaves open."""
 
+import codecs
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from bakeoff.domain.base import Frozen
 
@@ -21,3 +22,18 @@ class DataSource(Frozen):
     date_order: DateOrder | None = Field(None, description="How to read dates such as 01/02/2024.")
     decimal: DecimalMark | None = Field(None, description="The decimal mark, for numbers such as 1.234 or 1,234.")
     types: dict[str, TypeName] = Field({}, description="Column name to type, in place of the inferred one.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            return name and codecs.lookup(name).name
+        except LookupError:
+            raise ValueError(f"{name!r} is not an encoding; examples are cp1251, shift_jis and gb18030") from None
+
+    @property
+    def place(self) -> str:
+        """How messages name it."""
+        if self.sheet is not None:
+            return f"{self.file}, sheet {self.sheet!r}"
+        return str(self.file) if self.table is None else f"{self.file}, table {self.table!r}"

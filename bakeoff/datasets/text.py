@@ -1,5 +1,6 @@
 """Turns a user's file into text."""
 
+import codecs
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,7 +55,7 @@ def _telling_lines(path: Path) -> bytes:
     with path.open("rb") as file:
         while chunk := file.read(_CHUNK) + file.readline():
             if not chunk.isascii():
-                return chunk + file.read(-len(chunk) % 4 if b"\0" in chunk[:4] else 0)
+                return chunk + file.read(-len(chunk) % 4 if chunk.startswith(codecs.BOM_UTF16_LE) else 0)
     return b""
 
 

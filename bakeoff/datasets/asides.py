@@ -1,0 +1,59 @@
+"""Rows that stand among the data but are not data: units under the header, totals and footers."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bakeoff.datasets.layout import filled, is_figure
+from bakeoff.datasets.readings import is_missing
+
+Row = Sequence[str | None]
+
+TAIL_ROWS = 12
+TOTAL = re.compile(
+    r"(grand |sub-? ?|overall )?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?|合计|合計):?", re.I
+)
+_SUMMARY = re.compile(rf"({TOTAL.pattern})( .*)?|(average|mean|count|min|max):?", re.I)
+_FOOTER = re.compile(
+    r"[*#©†]|\(?\d+ (rows?|records?)\b|(source|notes?|rows|records)\s*:|(generated|exported|printed|created|downloaded)"
+    r"( (on|by|at|from)\b|:)|page \d|end of (report|file|data|export)|copyright\b|confidential\b",
+    re.I,
+)
+
+
+def is_units_row(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the first row has only short words, each above a column of figures."""
+    cells = [(position, cell) for position, cell in enumerate(row) if cell]
+    return len(below) >= 3 and all(
+        len(cell) <= 15 and not re.search(r"\d", cell) and not is_missing(cell) and _holds_figures(below, position)
+        for position, cell in cells
+    )
+
+
+def is_closing_row(row: Row, above: Sequence[Row], sums_above: Callable[[int, str], bool]) -> bool:
+    """Whether the last row is a footer or a total.
+
+    A word alone never decides it, since Total is also a company. `above` holds the table's first rows, and
+    `sums_above` says whether a cell is the sum of its column.
+    """
+    cells = [(position, cell) for position, cell in enumerate(row) if cell]
+    if not above or not cells:
+        return False
+    first, label = cells[0]
+    figures = [(position, cell) for position, cell in cells if is_figure(cell)]
+    words = len(cells) - len(figures)
+    misplaced = not is_figure(label) and not is_missing(label) and _holds_figures(above, first)
+    gaps = sum(not cell and all(other[position] for other in above) for position, cell in enumerate(row))
+    if _SUMMARY.fullmatch(label) and words == 1:
+        if misplaced or (gaps and len(above) >= 3 and TOTAL.fullmatch(label)):
+            return True
+        return len(above) >= 2 and bool(TOTAL.match(label)) and any(sums_above(*figure) for figure in figures)
+    if _FOOTER.match(label) and len(cells) <= 2:
+        return misplaced or gaps >= len(cells) + (label[0] in "*#")
+    if words == 0:
+        return len(above) >= 5 and gaps >= 2 and all(sums_above(*figure) for figure in figures)
+    return len(cells) == 1 and misplaced and gaps > 0 and " " in label
+
+
+def _holds_figures(rows: Sequence[Row], position: int) -> bool:
+    cells = [cell for cell in filled(row[position] for row in rows) if not is_missing(cell)]
+    return bool(cells) and sum(map(is_figure, cells)) >= 0.8 * len(cells)

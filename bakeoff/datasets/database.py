@@ -1,0 +1,87 @@
+"""Builds a task's DuckDB file."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from bakeoff.datasets.connection import identifier
+from bakeoff.datasets.conversion import typed_select
+from bakeoff.datasets.formats import parts_of, stage, table_name
+from bakeoff.datasets.source import DataSource
+from bakeoff.datasets.staging import Workspace, open_workspace
+from bakeoff.datasets.text import reading
+from bakeoff.domain.base import digest
+from bakeoff.domain.task import Column, Table
+from bakeoff.errors import InputError
+
+
+def build_database(sources: Mapping[str, DataSource], path: Path) -> tuple[tuple[Table, ...], list[str]]:
+    """Loads each source as a table of a new file at `path`. Also returns notes on all that was left out or retyped."""
+    tables, notes = [], []
+    with new_database(path) as workspace:
+        for name, part in _named_parts(sources).items():
+            notes += load_table(workspace, name, part)
+            tables.append(describe_table(workspace.connection, name))
+    return tuple(tables), notes
+
+
+@contextmanager
+def new_database(path: Path) -> Iterator[Workspace]:
+    """Replaces the file at `path` only once the new one is whole."""
+    partial = path.with_name(f"{path.name}.partial")
+    with reading(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.unlink(missing_ok=True)
+        try:
+            with open_workspace(partial) as workspace:
+                yield workspace
+                workspace.connection.execute("CHECKPOINT")
+            partial.replace(path)
+        except duckdb.IOException as error:
+            raise InputError(f"{path}: {error}") from None
+        finally:
+            partial.unlink(missing_ok=True)
+            partial.with_name(f"{partial.name}.wal").unlink(missing_ok=True)
+
+
+def load_table(workspace: Workspace, name: str, part: DataSource) -> list[str]:
+    with stage(workspace, part) as staged:
+        query = typed_select(workspace.connection, staged, part)
+        ((rows,),) = workspace.connection.execute(f"CREATE TABLE {identifier(name)} AS {query}").fetchall()
+    notes = staged.notes if rows else [*staged.notes, "it has no rows."]
+    return [f"{part.place}: {note}" for note in notes]
+
+
+def _named_parts(sources: Mapping[str, DataSource]) -> dict[str, DataSource]:
+    """A file of several tables gives the one that has its key's name, or else all of them under their own names."""
+    named: dict[str, tuple[str, DataSource]] = {}
+    for key, source in sources.items():
+        parts = parts_of(source)
+        meant = [part for name, part in parts.items() if len(parts) == 1 or table_name(name) == table_name(key)]
+        for name, part in [(key, meant[0])] if meant else [(table_name(name), part) for name, part in parts.items()]:
+            if name.casefold() in named:
+                raise InputError(
+                    f"{named[name.casefold()][1].place} and {part.place} would both be the table {name!r}. "
+                    "Give each its own entry in `data`."
+                )
+            named[name.casefold()] = name, part
+    return dict(named.values())
+
+
+def describe_table(connection: duckdb.DuckDBPyConnection, name: str) -> Table:
+    """Its digest adds up a hash of each row's text: one scan, whatever the row order, and none of DuckDB's own hashes."""
+    described = connection.execute(f"DESCRIBE {identifier(name)}").fetchall()
+    columns = tuple(Column(name=row[0], type=row[1]) for row in described)
+    cells = ", ".join(f"coalesce({_canonical_text(column)}, chr(30))" for column in columns)
+    row_hash = f"CAST('0x' || md5(concat_ws(chr(31), {cells}))[:16] AS UBIGINT)"
+    ((rows, total),) = connection.execute(f"SELECT count(*), sum({row_hash}) FROM {identifier(name)}").fetchall()
+    content = [[[column.name.casefold(), column.type] for column in columns], rows, total]
+    return Table(name=name, columns=columns, rows=rows, sha256=digest(content))
+
+
+def _canonical_text(column: Column) -> str:
+    cell = identifier(column.name)
+    # The text of an instant would depend on the machine's time zone.
+    return f"CAST({f'epoch_us({cell})' if column.type == 'TIMESTAMP WITH TIME ZONE' else cell} AS VARCHAR)"

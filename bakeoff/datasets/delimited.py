@@ -1,0 +1,78 @@
+"""Reads CSV, TSV and their kin."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+
+from bakeoff.datasets.layout import HEAD_ROWS, Grid, Line, find_grid, is_figure
+from bakeoff.datasets.source import DataSource
+from bakeoff.datasets.text import open_text
+from bakeoff.errors import InputError
+
+MAX_CELL = 16_000_000
+ONE_COLUMN = "\x1f"
+_SEPARATORS = "\t;,|"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.I)
+_CONTROL = re.compile(r"[\x00-\x08]")
+
+
+@contextmanager
+def open_delimited(source: DataSource) -> Iterator[tuple[Grid, str]]:
+    """The file's table, and its separator."""
+    csv.field_size_limit(MAX_CELL)
+    with open_text(source.file, source.encoding) as file:
+        head = list(islice(file, HEAD_ROWS + (source.header_row or 0)))
+        text = "".join(head)
+        if len(_CONTROL.findall(text[:4000].replace("\0\0", ""))) > 2 + len(text[:4000]) // 50 or text.startswith(
+            ("<?xml", "<html", "<!D")
+        ):
+            raise InputError(
+                f"{source.file}: this is not a CSV, TSV, Excel, JSON, JSON Lines, Parquet, SQLite or DuckDB file."
+            )
+        if declared := _SEPARATOR_LINE.fullmatch(head[0] if head else ""):
+            separator, head[0] = declared[1], "\n"
+        else:
+            separator = _separator(head[(source.header_row or 1) - 1 :], is_header_known=bool(source.header_row))
+        grid = find_grid(_lines(chain(head, file), separator, source), source)
+        if file.encoding == "cp1252" and not source.encoding:
+            grid.notes.append("it is not UTF-8, and is read as Windows-1252 (`encoding` sets another).")
+        yield grid, separator
+
+
+def _separator(lines: list[str], *, is_header_known: bool) -> str:
+    """The one that splits most lines into the same number of cells."""
+    scores = {}
+    for separator in _SEPARATORS:
+        widths = [len(row) for row in csv.reader(lines, delimiter=separator, skipinitialspace=True) if row]
+        counts = Counter(widths[:1] if is_header_known else widths)
+        split = max(((count, width) for width, count in counts.items() if width > 1), default=None)
+        # It may be missing from a few titles, but not from the first line and most others.
+        if split and (widths[0] > 1 or (split[0] > 1 and 2 * counts[1] <= len(widths))):
+            scores[separator] = split
+    best = max(scores, key=scores.__getitem__, default=ONE_COLUMN)
+    if best == "," and "," not in lines[0] and all(is_figure(line.strip()) for line in lines[1:] if line.strip()):
+        return ONE_COLUMN  # of numbers such as 1,5
+    return best
+
+
+def _lines(text: Iterable[str], separator: str, source: DataSource) -> Iterator[Line]:
+    ended = False
+
+    def without_padding() -> Iterator[str]:
+        nonlocal ended
+        yield from (line.replace("\0", "") for line in text)
+        ended = True
+
+    reader = csv.reader(without_padding(), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if ended:  # only an open quote makes the reader look past the last line
+                raise csv.Error("a quotation mark opens here and is never closed")
+            yield Line(number, cells)
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{source.file}, line {number}: {error}.") from None

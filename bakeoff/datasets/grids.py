@@ -1,0 +1,145 @@
+"""Stages the files that people lay out by hand: delimited text and sheets."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import duckdb
+
+from bakeoff.datasets.asides import TAIL_ROWS, TOTAL, is_closing_row, is_units_row
+from bakeoff.datasets.connection import literal
+from bakeoff.datasets.delimited import open_delimited
+from bakeoff.datasets.layout import Grid, column_names, filled, quote_row
+from bakeoff.datasets.numbers import number_readings
+from bakeoff.datasets.source import DataSource
+from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, spool_rows
+from bakeoff.datasets.text import open_text
+from bakeoff.datasets.workbooks import read_sheet
+from bakeoff.errors import InputError
+
+_FIRST_ROWS = 500
+_BULK_BYTES = 1 << 20
+_BLOCK = 1 << 22
+
+
+def stage_sheet(workspace: Workspace, source: DataSource) -> Staged:
+    grid = read_sheet(source)
+    _stage_lines(workspace, grid, source)
+    return Staged(_tidy(workspace.connection, grid), grid.notes, decimal_points=True, likely_point=True)
+
+
+def stage_delimited(workspace: Workspace, source: DataSource) -> Staged:
+    with open_delimited(source) as (grid, separator):
+        if source.file.stat().st_size < _BULK_BYTES or not _stage_in_bulk(workspace, grid, source, separator):
+            _stage_lines(workspace, grid, source)
+    return Staged(_tidy(workspace.connection, grid), grid.notes, likely_point=separator == ",")
+
+
+def fitted_rows(grid: Grid, source: DataSource) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and cells. A line with more cells than the header is refused; a short one is noted."""
+    width = len(grid.header.cells)
+    short = []
+    for number, cells in grid.body:
+        if len(cells) > width and filled(cells[width:]):
+            raise InputError(
+                f"{source.place}, line {number}: it has {len(cells)} cells, but the header on line "
+                f"{grid.header.number} has {width}: {quote_row(cells)}. Put quotation marks around a cell "
+                "that holds the separator, or name the extra column."
+            )
+        if len(cells) < width and filled(grid.header.cells[len(cells) :]):
+            short.append(number)
+        yield number, cells
+    if short:
+        lines = ", ".join(map(str, short[:3])) + (f" and {len(short) - 3:,} more" if len(short) > 3 else "")
+        grid.notes.append(f"too few cells on line {lines}; the missing ones are read as empty.")
+
+
+def _stage_lines(workspace: Workspace, grid: Grid, source: DataSource) -> None:
+    rows = (cells for _, cells in fitted_rows(grid, source))
+    _create(workspace.connection, spool_rows(workspace, rows, len(grid.header.cells)), len(grid.header.cells))
+
+
+def _stage_in_bulk(workspace: Workspace, grid: Grid, source: DataSource, separator: str) -> bool:
+    """Has DuckDB parse a large file, strictly and with no guessing. False if any line is irregular."""
+    body = workspace.folder / "body.csv"
+    with open_text(source.file, source.encoding) as file, body.open("w", encoding="utf-8", newline="") as copy:
+        for _ in range(grid.header.number + "".join(grid.header.cells).count("\n")):
+            file.readline()
+        while block := file.read(_BLOCK):
+            copy.write(block.replace("\0", ""))
+    width = len(grid.header.cells)
+    columns = ", ".join(f"c{position}: 'VARCHAR'" for position in range(width))
+    query = (
+        f"FROM read_csv({file_literal(body)}, auto_detect = false, header = false, delim = {literal(separator)}, "
+        f"""quote = '"', escape = '"', new_line = '\\n', columns = {{{columns}}}, hive_partitioning = false)"""
+    )
+    try:
+        _create(workspace.connection, query, width)
+    except duckdb.InvalidInputException:
+        return False
+    finally:
+        body.unlink()
+    return True
+
+
+def _create(connection: duckdb.DuckDBPyConnection, query: str, width: int) -> None:
+    cells = ", ".join(f"nullif(trim(nfc_normalize(c{position})), '') AS c{position}" for position in range(width))
+    connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT {cells} FROM ({query})")
+
+
+def _tidy(connection: duckdb.DuckDBPyConnection, grid: Grid) -> dict[str, str]:
+    """Removes the rows that are not data, and returns the columns that have a name or a value."""
+    header = {f"c{position}": name.strip() for position, name in enumerate(grid.header.cells)}
+    connection.execute(f"DELETE FROM {RAW} WHERE coalesce({', '.join(header)}) IS NULL")
+    if len(filled(header.values())) > 1:
+        same = " AND ".join(f"{cell} = {literal(name)}" for cell, name in header.items() if name)
+        if repeats := connection.execute(f"DELETE FROM {RAW} WHERE {same}").fetchall()[0][0]:
+            grid.notes.append(
+                f"left out {repeats:,} {'row that repeats' if repeats == 1 else 'rows that repeat'} the header."
+            )
+    _remove_asides(connection, grid.notes)
+    if nameless := [cell for cell, name in header.items() if not name]:
+        counts = connection.execute(f"SELECT {', '.join(f'count({cell})' for cell in nameless)} FROM {RAW}").fetchall()
+        for cell, count in zip(nameless, counts[0], strict=True):
+            if not count:
+                del header[cell]
+    return dict(zip(column_names(list(header.values()), grid.notes), header, strict=True))
+
+
+def _remove_asides(connection: duckdb.DuckDBPyConnection, notes: list[str]) -> None:
+    def rows(query: str) -> dict[int, list[str | None]]:
+        return {row[0]: list(row[1:]) for row in connection.execute(f"SELECT rowid, * FROM {RAW} {query}").fetchall()}
+
+    def remove(rowid: int, cells: list[str | None], what: str) -> None:
+        connection.execute(f"DELETE FROM {RAW} WHERE rowid = {rowid}")
+        first.pop(rowid, None)
+        notes.append(f"left out {what}: {quote_row(cells)}.")
+
+    first = rows(f"LIMIT {_FIRST_ROWS}")
+    if not first:
+        return
+    top, *below = first.values()
+    if is_units_row(top, below):
+        remove(min(first), top, "a row of units")
+    for rowid, cells in rows(f"ORDER BY rowid DESC LIMIT {TAIL_ROWS}").items():
+        above = [row for other, row in first.items() if other < rowid]
+        if not is_closing_row(cells, above, partial(_sums_above, connection, rowid)):
+            break
+        remove(rowid, cells, "a total or footer")
+    for cells in first.values():
+        if (label := filled(cells)[0]) and TOTAL.fullmatch(label):
+            notes.append(f"kept {quote_row(cells)} as data. If it is a total, delete it, or sums will count it.")
+            break
+
+
+def _sums_above(connection: duckdb.DuckDBPyConnection, rowid: int, position: int, total: str) -> bool:
+    column = f"c{position}"
+    sample = connection.execute(f"SELECT {column} FROM {RAW} WHERE {column} ~ '.*\\d.*' LIMIT {_FIRST_ROWS}").fetchall()
+    decimals = re.search(r"[.,](\d{1,2})\D*$", total)
+    for reading in number_readings({total, *(cell for (cell,) in sample)}):
+        query = f"SELECT sum({reading.value(column)}), {reading.value(literal(total))} FROM {RAW} WHERE rowid < {rowid}"
+        actual, stated = connection.execute(query).fetchall()[0]
+        if actual and math.isclose(actual, stated, abs_tol=0.5 * 10 ** -len(decimals[1]) if decimals else 0):
+            return True
+    return False

@@ -1,0 +1,99 @@
+"""Decides each text column's type, from every one of its cells.
+
+Readings are proposed in Python from a sample, and put to the whole column in DuckDB. Cells that don't fit join
+the sample, and the proposal is made again. A clean table takes one scan, however long it is.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import duckdb
+
+from bakeoff.datasets.connection import literal
+from bakeoff.datasets.dates import coded_date_readings, date_readings
+from bakeoff.datasets.numbers import number_readings
+from bakeoff.datasets.readings import MISSING, Reading, cast_reading, is_missing
+from bakeoff.datasets.source import TypeName
+
+SAMPLE_ROWS = 200
+_MISFITS = 50
+_BOOLEAN = r"(?i)true|false"
+_YES_OR_NO = r"(?i)true|false|yes|no|[tfyn01]"
+_TIME = r"([01]?\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?"
+
+
+@dataclass
+class TextColumn:
+    name: str
+    cell: str  # the SQL of its text
+    forced: TypeName | None
+    cells: set[str] = field(default_factory=set)  # a sample, with every kind of cell that has decided anything
+    missing: set[str] = field(default_factory=set)  # the spellings of a missing value that it has
+    readings: list[Reading] = field(default_factory=list)  # all that fit every cell; with none, it is text
+    misfit: str | None = None  # a cell that looks like the rest but can't be read, such as 31 February
+
+    def add(self, cells: Collection[str | None]) -> None:
+        for cell in cells:
+            if cell is not None:
+                (self.missing if is_missing(cell) else self.cells).add(cell)
+
+
+def find_readings(connection: duckdb.DuckDBPyConnection, table: str, columns: Sequence[TextColumn]) -> None:
+    """Fills in each column's sample and readings."""
+    cells = ", ".join(column.cell for column in columns)
+    sample = connection.execute(f"SELECT {cells} FROM {table} LIMIT {SAMPLE_ROWS}").fetchall()
+    for position, column in enumerate(columns):
+        column.add([row[position] for row in sample])
+    pending = list(columns)
+    while pending:
+        for column in pending:
+            column.readings = propose(column.cells, column.forced) if column.cells else []
+        pending = _test(connection, table, pending)
+
+
+def propose(cells: Collection[str], forced: TypeName | None) -> list[Reading]:
+    match forced:
+        case "text":
+            return []
+        case "boolean":
+            return cast_reading("BOOLEAN", _YES_OR_NO, cells)
+        case "integer" | "number":
+            readings = number_readings(cells, forced=True)
+            return [reading for reading in readings if forced == "number" or reading.type == "BIGINT"]
+        case "date" | "timestamp":
+            return date_readings(cells) or coded_date_readings(cells)
+    if not all(re.search(r"\d", cell) for cell in cells):
+        return cast_reading("BOOLEAN", _BOOLEAN, cells)
+    return number_readings(cells) or date_readings(cells) or cast_reading("TIME", _TIME, cells)
+
+
+def _test(connection: duckdb.DuckDBPyConnection, table: str, columns: Sequence[TextColumn]) -> list[TextColumn]:
+    """Puts the readings to every row in one scan, and returns the columns that must be thought through again."""
+    probes = [probe for column in columns for probe in _probes(column)]
+    if not probes:
+        return []
+    found = iter(connection.execute(f"SELECT {', '.join(probes)} FROM {table}").fetchall()[0])
+    again = []
+    for column in columns:
+        known = set(column.cells)
+        misfits = [next(found) or [] for _ in column.readings or [None]]
+        column.add([cell for cells in misfits for cell in cells])
+        column.add(next(found) or [])
+        if column.cells != known:
+            again.append(column)
+        elif any(misfits):
+            column.misfit = next(cells[0] for cells in misfits if cells)
+            column.readings = [reading for reading, cells in zip(column.readings, misfits, strict=True) if not cells]
+    return again
+
+
+def _probes(column: TextColumn) -> list[str]:
+    """Aggregates for some of the cells that each reading can't take, then for the spellings of missing."""
+    cell = column.cell
+    missing = f"(strlen({cell}) <= 10 AND lower({cell}) IN ({', '.join(map(literal, MISSING))}))"
+    tests = [reading.fits(cell) for reading in column.readings] or ["true" if column.cells else "false"]
+    return [
+        *(f"min(CASE WHEN {fits} THEN NULL WHEN NOT {missing} THEN {cell} END, {_MISFITS})" for fits in tests),
+        f"list(DISTINCT {cell}) FILTER ({missing})",
+    ]

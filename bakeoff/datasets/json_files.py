@@ -1,0 +1,103 @@
+"""Stages JSON and JSON Lines."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import duckdb
+
+from bakeoff.datasets.connection import literal
+from bakeoff.datasets.layout import MAX_COLUMNS, column_names
+from bakeoff.datasets.source import DataSource
+from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal
+from bakeoff.datasets.text import open_text
+from bakeoff.errors import InputError
+
+MAX_DOCUMENT_BYTES = 200_000_000
+
+
+def is_json_lines(source: DataSource) -> bool:
+    """By content where it can tell, since many a .json file holds an object on each line."""
+    if source.file.suffix.lower() != ".json":
+        return True
+    with open_text(source.file, source.encoding) as file:
+        first, second = file.readline(1 << 20).strip(), file.readline(1 << 20).strip()
+    return first.startswith("{") and first.endswith("}") and second.startswith("{")
+
+
+def json_tables(source: DataSource) -> list[str]:
+    """The keys of a document's lists of objects, as in {"orders": [...], "customers": [...]}."""
+    document = None if is_json_lines(source) else _document(source)
+    if not isinstance(document, dict):
+        return []
+    return [key for key, value in document.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
+
+
+def stage_json(workspace: Workspace, source: DataSource) -> Staged:
+    lines = workspace.folder / "objects.jsonl"
+    with lines.open("w", encoding="utf-8") as copy:
+        if is_json_lines(source):
+            with open_text(source.file, source.encoding) as file:
+                shutil.copyfileobj(file, copy)
+        else:
+            copy.writelines(json.dumps(item) + "\n" for item in _items(source))
+    try:
+        return _stage_objects(workspace.connection, lines, source)
+    except duckdb.InvalidInputException:
+        _name_bad_line(source)
+        raise
+
+
+def _stage_objects(connection: duckdb.DuckDBPyConnection, lines: Path, source: DataSource) -> Staged:
+    objects = f"read_ndjson_objects({file_literal(lines)}, hive_partitioning = false)"
+    connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT json, json_keys(json) AS keys FROM {objects}")
+    shapes = f"SELECT keys, arg_min(json, rowid) FROM {RAW} GROUP BY 1 ORDER BY min(rowid) LIMIT 100000"
+    keys: dict[str, None] = {}
+    text = set()
+    for shape, example in connection.execute(shapes).fetchall():
+        if not example.startswith("{"):
+            raise InputError(f"{source.place}: each row must be an object, but one is {example[:60]!r}.")
+        keys.update(dict.fromkeys(shape))
+        text.update(key for key, value in json.loads(example).items() if isinstance(value, str))
+    if not 0 < len(keys) <= MAX_COLUMNS:
+        raise InputError(f"{source.place}: it has {len(keys):,} columns; a table needs 1 to {MAX_COLUMNS:,}.")
+    pointers = ", ".join(literal("/" + key.replace("~", "~0").replace("/", "~1")) for key in keys)
+    cells = ", ".join(f"cells[{position + 1}] AS c{position}" for position in range(len(keys)))
+    values = f"SELECT json_extract_string(json, [{pointers}]) AS cells FROM {objects}"
+    connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT {cells} FROM ({values})")
+    notes: list[str] = []
+    columns = {name: f"c{position}" for position, name in enumerate(column_names(list(keys), notes))}
+    return Staged(columns, notes, verbatim=True, decimal_points=True, declared_text=frozenset(text))
+
+
+def _items(source: DataSource) -> Iterator[object]:
+    document = _document(source)
+    if isinstance(document, dict) and source.table is not None:
+        document = document[source.table]
+    if isinstance(document, dict) and document and all(isinstance(value, list | dict) for value in document.values()):
+        raise InputError(f"{source.file}: expected a list of objects, one for each row (pandas: orient='records').")
+    yield from document if isinstance(document, list) else [document]
+
+
+def _document(source: DataSource) -> object:
+    if source.file.stat().st_size > MAX_DOCUMENT_BYTES:
+        raise InputError(f"{source.file}: a JSON file may be {MAX_DOCUMENT_BYTES // 10**6} MB. Save it as JSON Lines.")
+    with open_text(source.file, source.encoding) as file:
+        return _parse(file.read(), source.file, 1)
+
+
+def _name_bad_line(source: DataSource) -> None:
+    with open_text(source.file, source.encoding) as file:
+        for number, line in enumerate(file if is_json_lines(source) else (), 1):
+            if line.strip():
+                _parse(line.rstrip(), source.file, number)
+
+
+def _parse(text: str, path: Path, first_line: int) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {first_line + error.lineno - 1}: this is not JSON: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: it is nested too deeply, or has a number that is too long.") from None

@@ -1,0 +1,74 @@
+"""The readings of a column as numbers."""
+
+import re
+from collections.abc import Collection
+
+from bakeoff.datasets.connection import literal
+from bakeoff.datasets.readings import Reading, all_match, cast_reading, matches
+
+# No leading zero and no plus before many digits (codes, phones), and no more digits than the type holds (ids).
+_INTEGER = r"(-?(0|[1-9]\d{0,17})|\+\d{1,6})(\.0)?"
+_WHOLE = r"(0|[1-9]\d{0,14})"
+# 12E3 is more often a code than a number.
+_EXPONENT = r"(\d+{mark}\d*[eE][-+]?|\d+[eE][-+])\d\d?\d?"
+_GAPS = " \u00a0\u202f'’"
+_SPACE = "[ \u00a0\u202f]?"
+_UNIT = re.compile(r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪%]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|kr|zł)\b")
+
+
+def number_readings(cells: Collection[str], *, forced: bool = False) -> list[Reading]:
+    """The ways that all of `cells` are numbers; two if the decimal mark could be either.
+
+    `forced` lets in what would otherwise be taken for a code, such as 007.
+    """
+    if whole := cast_reading("BIGINT", r"[-+]?\d{1,18}(\.0+)?" if forced else _INTEGER, cells):
+        if not forced or not any(re.fullmatch(r"[-+]?\d{1,3}\.000", cell) for cell in cells):
+            return whole
+    units = set(_UNIT.findall("\n".join(cells)))
+    if len(units) > 1:
+        return []
+    unit = units.pop() if units else None
+    readings = [reading for mark in ".," if (reading := _reading(cells, mark, unit, forced))]
+    if len(readings) == 2 and not any("." in cell or "," in cell for cell in cells):
+        return readings[:1]
+    return readings
+
+
+def _reading(cells: Collection[str], mark: str, unit: str | None, forced: bool) -> Reading | None:
+    other = "," if mark == "." else "."
+    whole = r"\d+" if forced else _WHOLE
+    fraction = rf"[{mark}]\d+"
+    exponent = _EXPONENT.format(mark=f"[{mark}]")
+    convention = mark if any("." in cell or "," in cell for cell in cells) else None
+    note = "has decimal commas" if mark == "," else None
+
+    plain = rf"-?{whole}({fraction})?|\+\d{{1,6}}({fraction})?|[-+]?({fraction}|{exponent})"
+    if all_match(plain, cells):
+        spelled = "{}" if mark == "." else "replace({}, ',', '.')"
+        return Reading("DOUBLE", matches(plain), lambda c: f"TRY_CAST({spelled.format(c)} AS DOUBLE)", convention, note)
+
+    grouped = rf"[1-9]\d{{0,2}}([{other}{_GAPS}]\d{{3}}){{1,4}}" + (r"|[1-9]\d?(,\d\d){1,4},\d{3}" * (mark == "."))
+    is_whole = not any(mark in cell or "e" in cell.lower().replace("eur", "") for cell in cells)
+    figure = rf"({whole}|{grouped})" if is_whole else rf"(({whole}|{grouped})({fraction})?|{fraction}|{exponent})"
+    pattern = _dressed(figure, unit)
+    if not all_match(pattern, cells) or any(re.match(r"\+\d{1,3}[ \d]{7}", cell) for cell in cells):
+        return None
+    type_name = "BIGINT" if is_whole else "DOUBLE"
+
+    def value(cell: str) -> str:
+        bare = f"replace({cell}, {literal(unit)}, '')" if unit else cell
+        digits = f"replace(regexp_replace({bare}, '^[^0-9{mark}]+|[^0-9]+$|[{other}{_GAPS}]', '', 'g'), ',', '.')"
+        return f"CASE WHEN regexp_matches({cell}, '^[^0-9]*[-−(]|-$') THEN -1 ELSE 1 END * TRY_CAST({digits} AS {type_name})"
+
+    if unit:
+        note = "is in percent, so 12% is 12" if unit == "%" else f"is in {unit}, and is read without the sign"
+    return Reading(type_name, matches(pattern), value, convention, note)
+
+
+def _dressed(figure: str, unit: str | None) -> str:
+    """A figure with its unit and sign, as in -$5, $-5, ($5) or 5- ."""
+    sign = "[-+−]?"
+    if unit == "%":  # on every cell, since 0.5 beside 12% could be either scale
+        return rf"0|{sign}{figure}{_SPACE}%|\({figure}{_SPACE}%\)"
+    mark = f"({_SPACE}{re.escape(unit)}{_SPACE})?" if unit else ""
+    return rf"({sign}{mark}|{mark}{sign}){figure}{mark}|{mark}\({mark}{figure}{mark}\)|{figure}-"

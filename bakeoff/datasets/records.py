@@ -1,0 +1,64 @@
+"""Reads a small table into Python: typed, for truth files, or as text, for lists of cases, results and labels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bakeoff.datasets.conversion import typed_select
+from bakeoff.datasets.delimited import open_delimited
+from bakeoff.datasets.formats import format_of, only_part, parts_of, stage
+from bakeoff.datasets.grids import fitted_rows
+from bakeoff.datasets.layout import Grid, column_names
+from bakeoff.datasets.query import Rows, fetch_rows
+from bakeoff.datasets.source import DataSource
+from bakeoff.datasets.staging import RAW, open_workspace
+from bakeoff.datasets.workbooks import read_sheet
+
+
+@dataclass(frozen=True)
+class Records:
+    """Every row below the header that has anything in it, totals and footers too. An empty cell is None."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | None, ...], ...]
+    lines: tuple[int, ...]  # each row's line or sheet row; in other formats its position, from 1
+    notes: tuple[str, ...] = ()
+
+
+def read_rows(source: DataSource) -> Rows:
+    """The file's table, typed as it would be in `data`."""
+    part = only_part(source)
+    with open_workspace() as workspace, stage(workspace, part) as staged:
+        workspace.connection.execute("SET TimeZone = 'UTC'")
+        return fetch_rows(workspace.connection, typed_select(workspace.connection, staged, part))
+
+
+def read_records(path: Path) -> Records:
+    """The file's table, or a workbook's first sheet, with its text untouched."""
+    source = DataSource(file=path)
+    match format_of(path):
+        case "delimited":
+            with open_delimited(source) as (grid, _):
+                return _from_grid(grid, source)
+        case "workbook":
+            part = next(iter(parts_of(source).values()))
+            return _from_grid(read_sheet(part), part)
+    with open_workspace() as workspace, stage(workspace, only_part(source)) as staged:
+        cells = ", ".join(f"nullif(CAST({cell} AS VARCHAR), '')" for cell in staged.columns.values())
+        rows = tuple(workspace.connection.execute(f"SELECT {cells} FROM {RAW}").fetchall())
+    return Records(tuple(staged.columns), rows, tuple(range(1, len(rows) + 1)))
+
+
+def _from_grid(grid: Grid, source: DataSource) -> Records:
+    header = grid.header.cells
+    lines, rows = [], []
+    for number, cells in fitted_rows(grid, source):
+        if cells != header or len(header) == 1:
+            lines.append(number)
+            rows.append(cells + [""] * (len(header) - len(cells)))
+    used = [position for position, name in enumerate(header) if name.strip() or any(r[position].strip() for r in rows)]
+    return Records(
+        columns=tuple(column_names([header[position] for position in used], grid.notes)),
+        rows=tuple(tuple([row[position] or None for position in used]) for row in rows),
+        lines=tuple(lines),
+        notes=tuple(f"{source.place}: {note}" for note in grid.notes),
+    )

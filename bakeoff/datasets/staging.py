@@ -1,0 +1,74 @@
+"""Staged: a file's rows in a temporary DuckDB table, before they are typed."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from bakeoff.datasets.connection import OFFLINE, literal
+
+RAW = "temp.main.bakeoff_raw"
+MEMORY_LIMIT = "1GB"
+_BATCH_CELLS = 20_000
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A connection that may read files, and a folder for what doesn't fit in memory."""
+
+    connection: duckdb.DuckDBPyConnection
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Staged:
+    """Describes RAW."""
+
+    columns: dict[str, str]  # name -> its column in RAW
+    notes: list[str] = field(default_factory=list)
+    typed: bool = False  # the file's own types are kept
+    verbatim: bool = False  # a program wrote it, so text is kept as it is
+    decimal_points: bool = False  # its numbers were stored as numbers
+    likely_point: bool = False
+    declared_text: frozenset[str] = frozenset()
+
+
+@contextmanager
+def open_workspace(database: Path | None = None) -> Iterator[Workspace]:
+    # Beside the database, because /tmp is often held in memory.
+    with TemporaryDirectory(prefix=".loading-", dir=database.parent if database else None) as folder:
+        config = {**OFFLINE, "memory_limit": MEMORY_LIMIT, "temp_directory": str(Path(folder, "spill"))}
+        with duckdb.connect(database or ":memory:", config=config) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield Workspace(connection, Path(folder))
+
+
+def spool_rows(workspace: Workspace, rows: Iterable[Sequence[object]], width: int) -> str:
+    """A query for rows that come from Python, as text columns c0, c1 and so on. Short rows are padded with NULL."""
+    # DuckDB reads a file hundreds of times faster than it takes inserts, and JSON keeps '' apart from NULL.
+    path = workspace.folder / "rows.jsonl"
+    remaining = iter(rows)
+    longest = 0
+    with path.open("w", encoding="ascii") as file:
+        while batch := list(islice(remaining, max(1, _BATCH_CELLS // width))):
+            longest = max(longest, file.write(json.dumps(batch, default=_as_text) + "\n"))
+    cells = ", ".join(f"cells[{position + 1}] AS c{position}" for position in range(width))
+    return (
+        f"SELECT {cells} FROM (SELECT unnest(batch) AS cells FROM read_json({file_literal(path)}, records = false, "
+        f"format = 'newline_delimited', columns = {{batch: 'VARCHAR[][]'}}, hive_partitioning = false, "
+        f"maximum_object_size = {max(longest, 1 << 20)}))"
+    )
+
+
+def _as_text(value: object) -> str:
+    return "\\x" + value.hex() if isinstance(value, bytes) else str(value)
+
+
+def file_literal(path: Path) -> str:
+    """A path for DuckDB's readers, which would take `report [1].csv` for a pattern."""
+    return literal("".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path.absolute())))

@@ -1,0 +1,72 @@
+"""Reads the sheets of Excel and OpenDocument workbooks."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from bakeoff.datasets.layout import Grid, Line, filled, find_grid
+from bakeoff.datasets.source import DataSource
+from bakeoff.errors import InputError
+
+
+def sheet_names(path: Path, *, every: bool) -> list[str]:
+    """The worksheets that are neither hidden nor empty, or `every` one."""
+    with _opened(path) as workbook:
+        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        if every or len(sheets) == 1:
+            return [sheet.name for sheet in sheets]
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        return [name for name in visible if workbook.get_sheet_by_name(name).height]
+
+
+def read_sheet(source: DataSource) -> Grid:
+    with _opened(source.file) as workbook:
+        sheet = workbook.get_sheet_by_name(source.sheet or "")
+    return find_grid(_lines(sheet), source)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[CalamineWorkbook]:
+    try:
+        # From its bytes, so that the content decides the format, and not the file's name.
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            yield workbook
+    except CalamineError as error:
+        raise InputError(f"{path}: can't be read as a workbook ({error}). Save it as .xlsx with no password.") from None
+
+
+def _lines(sheet: CalamineSheet) -> Iterator[Line]:
+    if not sheet.start:
+        return
+    left = sheet.start[1]
+    # A cell merged down a column stands for each row that it spans.
+    repeats: dict[int, list[int]] = {}
+    for (top, column), (bottom, right) in sheet.merged_cell_ranges or ():
+        if column == right and left <= column < left + sheet.width:
+            for row in range(top + 1, min(bottom, sheet.total_height) + 1):
+                repeats.setdefault(row, []).append(column - left)
+    previous = [""] * sheet.width
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = [_text(value) for value in values]
+        if row in repeats and filled(cells):
+            for position in repeats[row]:
+                cells[position] = previous[position]
+        previous = cells if row not in repeats or filled(cells) else previous
+        yield Line(row + 1, cells)
+
+
+def _text(value: object) -> str:
+    match value:
+        case str():
+            return value
+        case float():
+            # A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3.
+            return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+        case datetime.timedelta():
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        case _:
+            return str(value)
