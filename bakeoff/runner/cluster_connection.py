@@ -1,0 +1,55 @@
+"""Joins an existing Ray cluster. It never starts one."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+from bakeoff.errors import InputError
+
+_SWITCHES = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, Ray would upload the working folder, .env and all
+}
+
+
+@contextmanager
+def connected(address: str) -> Iterator[None]:
+    """A program that has already called ray.init keeps its own connection."""
+    if find_spec("ray") is None:
+        raise InputError("--ray needs an extra, here and on every node: pip install 'bakeoff[ray]'")
+    os.environ.update(_SWITCHES)
+    import ray
+
+    if ray.is_initialized():
+        yield
+        return
+    if address == "auto":
+        address = os.environ.get("RAY_ADDRESS") or address
+    if address != "auto":
+        _knock(address)
+    try:
+        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
+    except (ConnectionError, RuntimeError, ValueError) as error:
+        reason = "none is running on this machine" if address == "auto" and not error.__cause__ else error
+        raise InputError(f"--ray {address}: could not join a Ray cluster: {reason}. Give --ray HOST:PORT.") from error
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray itself tries a dead address for many minutes."""
+    try:
+        parts = urlsplit(f"//{address}")
+        if not parts.hostname or not parts.port or parts.path:
+            raise ValueError
+        socket.create_connection((parts.hostname, parts.port), timeout=5).close()
+    except ValueError:
+        raise InputError(f"--ray {address}: give the head node as HOST:PORT, or no address on a node.") from None
+    except OSError as error:
+        raise InputError(f"--ray {address}: no Ray cluster answers there ({error}). Check the address.") from None
