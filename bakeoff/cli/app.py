@@ -3,16 +3,30 @@
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
+from bakeoff.cli.output import warn
 from bakeoff.errors import BakeoffError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"bakeoff {version('bakeoff')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     """Find which model your agent should use by default."""
 
 
@@ -28,5 +42,5 @@ def main() -> None:
     try:
         app()
     except BakeoffError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        warn(f"Error: {error}")
         sys.exit(error.exit_code)

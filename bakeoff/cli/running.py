@@ -8,7 +8,6 @@ from bakeoff.cli import options as shared
 from bakeoff.cli import run_options as flag
 from bakeoff.cli.options import RUNS, Format
 from bakeoff.cli.run_options import RayCommand, split_commas
-from bakeoff.errors import GateError
 
 if TYPE_CHECKING:
     from bakeoff.domain.policy import Policy
@@ -158,17 +157,7 @@ def resume(
 
 
 def conclude(run: "Run", policy: "Policy", format: Format, expect_default: str | None = None) -> None:
-    """Prints the leaderboard. Incomplete outranks a failed gate, which the missing trials might have passed."""
-    from bakeoff.cli.output import present, warn
-    from bakeoff.leaderboard.board import build_leaderboard
-    from bakeoff.leaderboard.results import read_results
+    from bakeoff.cli.output import present
 
-    try:
-        complete = present(run, policy, format, expect_default=expect_default).complete
-    except GateError as error:
-        complete = build_leaderboard(run.manifest, read_results(run), run.spend(), policy).complete
-        if complete:
-            raise
-        warn(str(error))
-    if not complete:
+    if not present(run, policy, format, expect_default=expect_default).complete:
         raise typer.Exit(_INCOMPLETE)

@@ -50,7 +50,6 @@ def verdicts_by_trial(run: Run, judge: str | None, wanted: Callable[[TrialKey], 
 
 def result_of(trial: Trial, grade: Grade | None) -> Result:
     usage = trial.usage
-    waiting = grade is not None and grade.task is None
     return Result(
         model=trial.model,
         case=trial.case,
@@ -61,7 +60,7 @@ def result_of(trial: Trial, grade: Grade | None) -> Result:
         steps=trial.steps,
         depth=grade.depth if grade else 0,
         outcome=trial.outcome,
-        error="A verdict of the judge is missing." if waiting else trial.error,
+        error=grade.summary if grade and grade.task is None else trial.error,
         cost_source=usage.cost_source,
         input_tokens=usage.input_tokens,
         cached_tokens=usage.cached_tokens,

@@ -1,0 +1,198 @@
+"""Runs the same five-step trials through bakeoff and its peers, against a loopback server of known latency.
+
+Usage: uv run benchmarks/speed.py [--only NAME ...] [--skip peers|start-up|growth ...]
+uv installs each peer into an environment of its own, outside the project's.
+"""
+
+import argparse
+import asyncio
+import csv
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+from aiohttp import web
+
+ROOT = Path(__file__).parents[1]
+BAKEOFF = str(Path(sys.executable).with_name("bakeoff"))
+STEPS = 5
+LATENCY = 1.0
+TRIALS_AT = {1: 30, 16: 64, 128: 384}
+PEERS = {
+    "litellm loop": ("bare_litellm.py", []),
+    "pydantic-evals": ("with_pydantic_evals.py", ["pydantic-evals", "pydantic-ai-slim[openai]", "duckdb"]),
+    "Inspect": ("with_inspect.py", ["inspect-ai", "openai", "duckdb"]),
+}
+with (ROOT / "ground_truth/evaluation-trends/monthly.csv").open() as truth:
+    COLUMNS, *ROWS = csv.reader(truth)
+
+
+class Server:
+    """Scripted: three queries, a canvas and an answer. No two queries are alike, so a cache can't help."""
+
+    def __init__(self, latency):
+        self.latency, self.calls, self.held, self.first_call_at = latency, 0, 0.0, None
+        self._chance = random.Random(1)
+
+    async def complete(self, request):
+        arrived = time.perf_counter()
+        self.first_call_at = self.first_call_at or arrived
+        self.calls += 1
+        step = sum(message["role"] == "assistant" for message in (await request.json())["messages"])
+        sql = "SELECT date_trunc('month', submitted_at), count(*), avg(score_pct) FROM evaluations GROUP BY 1"
+        name, arguments = "query", {"sql": f"{sql} LIMIT {10 + self.calls}"}
+        if step == STEPS - 2:
+            name, arguments = "attach_canvas", {"title": "Trend", "chart": "line", "columns": COLUMNS, "rows": ROWS}
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        calls = [{"id": f"call_{self.calls}", "type": "function", "function": function}]
+        message = {"content": "Attached."} if step == STEPS - 1 else {"content": None, "tool_calls": calls}
+        choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": "stop"}
+        usage = {"prompt_tokens": 500, "completion_tokens": 50, "total_tokens": 550, "cost": 0.001}
+        body = {"id": "r", "object": "chat.completion", "created": 1, "model": "scripted", "choices": [choice]}
+        await asyncio.sleep(self.latency * self._chance.uniform(0.5, 1.5))  # real replies don't come in lockstep
+        self.held += time.perf_counter() - arrived
+        return web.json_response({**body, "usage": usage})
+
+
+class Measured(NamedTuple):
+    cpu: float
+    wall: float
+    start_up: float
+    peak_mb: float
+    reported_over_true: float
+
+
+def watch(command, folder, url):
+    """CPU seconds and peak memory of a process and all that it starts, and what it printed."""
+    env = {**os.environ, "OPENAI_API_BASE": url, "OPENAI_API_KEY": "none", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(command, cwd=folder, env=env, stdout=out, stderr=errors)
+        peak = 0
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            with suppress(psutil.Error):
+                leader = psutil.Process(process.pid)
+                peak = max(peak, sum(each.memory_info().rss for each in [leader, *leader.children(recursive=True)]))
+            time.sleep(0.1)
+        out.seek(0), errors.seek(0)
+        assert ended[1] == 0, errors.read().decode()
+        return ended[2].ru_utime + ended[2].ru_stime, peak / 2**20, out.read()
+
+
+async def measure(command_for, trials, concurrency, latency):
+    server, app = Server(latency), web.Application()
+    app.router.add_post("/v1/chat/completions", server.complete)
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
+    url = f"http://127.0.0.1:{runner.addresses[0][1]}/v1"
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        cpu, peak, printed = await asyncio.to_thread(
+            watch, command_for(url, str(trials), str(concurrency)), folder, url
+        )
+        wall = time.perf_counter() - began
+    await runner.cleanup()
+    assert server.calls == trials * STEPS, f"{server.calls} calls for {trials} trials"
+    [row] = json.loads(printed)["rows"]
+    assert row.get("task", 100) == 100
+    return Measured(cpu, wall, server.first_call_at - began, peak, row["seconds"] * trials / server.held)
+
+
+def through_bakeoff(*, direct):
+    def command_for(url, trials, concurrency):
+        models = ["scripted", "--base-url", url] if direct else ["openai/scripted"]
+        return [
+            BAKEOFF,
+            "run",
+            "--models",
+            *models,
+            "--repeats",
+            trials,
+            "--concurrency",
+            concurrency,
+            "--format",
+            "json",
+        ]
+
+    return command_for
+
+
+def through_peer(name, environments):
+    script, packages = PEERS[name]
+    python = sys.executable
+    if packages:
+        folder = environments / name
+        python = folder / "bin/python"
+        subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder], check=True)
+        subprocess.run(["uv", "pip", "install", "-q", "--compile-bytecode", "--python", python, *packages], check=True)
+        shown = subprocess.check_output(["uv", "pip", "show", "-q", "--python", python, packages[0]], text=True)
+        print(" ".join(shown.split()[:4]), file=sys.stderr)
+    return lambda *arguments: [python, ROOT / "benchmarks/peers" / script, *arguments]
+
+
+async def compare_with_peers(only):
+    print(
+        "| Harness | At once | CPU a step | Start-up | Peak memory | Reported / true seconds |\n|---|--:|--:|--:|--:|--:|"
+    )
+    ours = {"bakeoff": through_bakeoff(direct=True), "bakeoff via LiteLLM": through_bakeoff(direct=False)}
+    with tempfile.TemporaryDirectory() as environments:
+        for name in only or [*ours, *PEERS]:
+            command_for = ours.get(name) or through_peer(name, Path(environments))
+            # A one-trial run holds all the fixed costs, so what a longer run adds to it is the cost of its steps.
+            fixed = [await measure(command_for, 1, 1, 0) for _ in range(3)]
+            for concurrency, trials in TRIALS_AT.items():
+                latency = LATENCY / 10 if concurrency == 1 else LATENCY
+                run = await measure(command_for, trials, concurrency, latency)
+                per_step = (run.cpu - median(each.cpu for each in fixed)) / ((trials - 1) * STEPS)
+                figures = f"{per_step * 1000:.1f} ms | {run.start_up:.1f} s | {run.peak_mb:.0f} MB"
+                print(f"| {name} | {concurrency} | {figures} | {run.reported_over_true:.3f} |", flush=True)
+
+
+def compare_start_up():
+    commands = {
+        "import litellm": [sys.executable, "-c", "import litellm"],
+        "bakeoff --help": [BAKEOFF, "--help"],
+        "bakeoff leaderboard": [BAKEOFF, "leaderboard"],
+    }
+    env, seconds = {**os.environ, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}, {name: [] for name in commands}
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([BAKEOFF, "demo"], cwd=folder, capture_output=True, check=True)
+        for _ in range(9):
+            for name, command in commands.items():
+                began = time.perf_counter()
+                subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True)
+                seconds[name].append(time.perf_counter() - began)
+    print("\n| Command | Seconds | Share of `import litellm` |\n|---|--:|--:|")
+    for name, times in seconds.items():
+        print(f"| `{name}` | {median(times):.2f} | {median(times) / median(seconds['import litellm']):.3f} |")
+
+
+async def compare_sizes():
+    small, large = [await measure(through_bakeoff(direct=True), trials, 128, 0.01) for trials in (1_000, 10_000)]
+    print("\n| Trials | Seconds | Peak memory |\n|--:|--:|--:|")
+    print(
+        f"| 1,000 | {small.wall:.1f} | {small.peak_mb:.0f} MB |\n| 10,000 | {large.wall:.1f} | {large.peak_mb:.0f} MB |"
+    )
+    print(f"| Ratio | {large.wall / small.wall:.1f} | {large.peak_mb / small.peak_mb:.2f} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=["bakeoff", "bakeoff via LiteLLM", *PEERS])
+    parser.add_argument("--skip", nargs="+", choices=["peers", "start-up", "growth"], default=[])
+    chosen = parser.parse_args()
+    if "peers" not in chosen.skip:
+        asyncio.run(compare_with_peers(chosen.only))
+    if "start-up" not in chosen.skip:
+        compare_start_up()
+    if "growth" not in chosen.skip:
+        asyncio.run(compare_sizes())
