@@ -1,0 +1,189 @@
+"""Commands that read stored runs: show, report, export, sql and list."""
+
+import json
+import shlex
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bakeoff.cli.options import (
+    RUNS,
+    BaselineOption,
+    CallsPerMonth,
+    Format,
+    FormatOption,
+    Margin,
+    MaxCost,
+    MaxSeconds,
+    MinTask,
+    PreferOption,
+    RunArgument,
+    RunsDir,
+)
+from bakeoff.errors import InputError
+
+
+class ReportFormat(StrEnum):
+    html = "html"
+    markdown = "markdown"
+
+
+class Listed(StrEnum):
+    runs = "runs"
+    tasks = "tasks"
+
+
+def register(app: typer.Typer) -> None:
+    for command in (show, report, export, sql):
+        app.command()(command)
+    app.command("list")(list_)
+
+
+def show(
+    model: Annotated[str, typer.Argument(metavar="MODEL", help="A candidate's name.")],
+    case: Annotated[
+        str | None, typer.Argument(metavar="[CASE]", help="A case's id. Without it, several cases are listed.")
+    ] = None,
+    run_name: Annotated[
+        str | None, typer.Option("--run", metavar="RUN", help="An id, a prefix or a folder. Default: the latest.")
+    ] = None,
+    repeat: Annotated[int | None, typer.Option(min=1, metavar="N", help="Which repeat. Default: the first.")] = None,
+    full: Annotated[bool, typer.Option("--full", help="Don't shorten long results and tables.")] = False,
+    format: FormatOption = Format.table,
+    runs_dir: RunsDir = RUNS,
+) -> None:
+    """Show one trial: each step, the answer, and each cell that differs from the truth."""
+    from bakeoff.cli.output import warn
+    from bakeoff.reports.trial_show import detail_for, find_records, print_trial, print_trial_list
+    from bakeoff.store.run import find_run
+
+    run = find_run(runs_dir, run_name)
+    detail = detail_for(format, full=full)
+    records = find_records(run, model, case, detail)
+    if case is None and len(run.manifest.cases) > 1:
+        print_trial_list(records, format)
+        where = ["--run", run_name] if run_name else []
+        where += ["--runs-dir", str(runs_dir)] if runs_dir != RUNS else []
+        warn(f"To open one: {shlex.join(['bakeoff', 'show', model, 'CASE', *where])}")
+    else:
+        print_trial(run, records, repeat or records[0].result.repeat + 1, format, detail)
+
+
+def report(
+    run_name: RunArgument = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Where to write. Default: report.html; Markdown is printed."
+        ),
+    ] = None,
+    format: Annotated[
+        ReportFormat | None,
+        typer.Option("--format", case_sensitive=False, help="Default: markdown for a .md file, else html."),
+    ] = None,
+    margin: Margin = None,
+    prefer: PreferOption = None,
+    baseline: BaselineOption = None,
+    min_task: MinTask = None,
+    max_cost: MaxCost = None,
+    max_seconds: MaxSeconds = None,
+    calls_per_month: CallsPerMonth = None,
+    runs_dir: RunsDir = RUNS,
+) -> None:
+    """Write a run's report: one self-contained page, or Markdown for a pull request."""
+    from bakeoff.cli.output import policy_from, warn
+    from bakeoff.reports.story import tell
+    from bakeoff.store.run import find_run
+
+    run = find_run(runs_dir, run_name)
+    gates = {"min_task": min_task, "max_cost": max_cost, "max_seconds": max_seconds}
+    policy = policy_from(
+        run.manifest.policy, margin=margin, prefer=prefer, baseline=baseline, calls_per_month=calls_per_month, **gates
+    )
+    if format == ReportFormat.markdown or (format is None and output and output.suffix.lower() == ".md"):
+        from bakeoff.reports.story_markdown import story_markdown
+
+        text = story_markdown(tell(run, policy))
+    else:
+        from bakeoff.reports.html.page import render_page
+
+        text, output = render_page(tell(run, policy)), output or Path("report.html")
+    if output is None:
+        print(text, end="")
+        return
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise InputError(f"Can't write {output}: {error.strerror}. Give -o another file.") from None
+    warn(f"Wrote {output}")
+
+
+def export(
+    run_name: RunArgument = None,
+    format: Annotated[
+        Format | None, typer.Option("--format", case_sensitive=False, help="How to print the trials. Default: csv.")
+    ] = None,
+    shareable: Annotated[
+        bool,
+        typer.Option(
+            "--shareable", help="Print JSON of scores, verdicts and configuration, with no prompt, answer or criterion."
+        ),
+    ] = False,
+    runs_dir: RunsDir = RUNS,
+) -> None:
+    """Print a run's results, a line a trial, in the columns that `import` reads."""
+    from bakeoff.leaderboard.results import read_results
+    from bakeoff.reports.export import COLUMNS, export_rows
+    from bakeoff.reports.tabular import print_rows
+    from bakeoff.store.run import find_run
+
+    if shareable and format not in (None, Format.json):
+        raise InputError(f"--shareable prints JSON, not {format}. Leave out --format.")
+    run = find_run(runs_dir, run_name)
+    if shareable:
+        from bakeoff.reports.export_shareable import shareable_export
+
+        print(json.dumps(shareable_export(run), indent=1))
+    else:
+        print_rows(COLUMNS, export_rows(run.manifest, read_results(run)), format or Format.csv)
+
+
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="One read-only DuckDB statement.")],
+    format: FormatOption = Format.table,
+    runs_dir: RunsDir = RUNS,
+) -> None:
+    """Query all runs through the views runs, trials, steps, grades and verdicts."""
+    from bakeoff.reports.tabular import print_rows
+    from bakeoff.reports.views import query_runs
+    from bakeoff.store.run import all_runs
+
+    result = query_runs(all_runs(runs_dir), query)
+    print_rows(result.columns, result.rows, format)
+
+
+def list_(
+    what: Annotated[
+        Listed | None, typer.Argument(metavar="[runs|tasks]", help="Default: both, or the runs in JSON and CSV.")
+    ] = None,
+    format: FormatOption = Format.table,
+    runs_dir: RunsDir = RUNS,
+) -> None:
+    """List the stored runs and the built-in tasks."""
+    from bakeoff.cli.output import warn
+    from bakeoff.reports.listing import print_builtin_tasks, print_runs
+    from bakeoff.store.run import all_runs
+
+    one_table = format in (Format.json, Format.csv)
+    if what != Listed.tasks:
+        if (runs := all_runs(runs_dir)) or one_table:
+            print_runs(runs, format)
+        else:
+            warn(f"No runs in {runs_dir} yet. Make one with `bakeoff run` or `bakeoff demo`.")
+    if what is None and not one_table:
+        print()
+    if what == Listed.tasks or (what is None and not one_table):
+        print_builtin_tasks(format)

@@ -1,0 +1,146 @@
+"""The trial behind each cell of the grid, fitted into the bytes that the page has left.
+
+Trials are plain HTML while that fits. Past it the same HTML is gzipped a case at a time, for the page's script to
+unpack when a cell is opened. Past that they are shortened, those with full marks first.
+"""
+
+import base64
+import gzip
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from bakeoff.reports.html.canvas_chart import Chart, chart_of, draw_chart
+from bakeoff.reports.html.markup import TEMPLATES
+from bakeoff.reports.story import GridRow, Story
+from bakeoff.reports.trial_blocks import Block, Detail, Table
+from bakeoff.reports.trial_grade import comparison_blocks, grade_blocks
+from bakeoff.reports.trial_parts import answer_blocks, prompt_blocks, step_blocks, trial_figures
+from bakeoff.reports.trial_record import TrialRecord, read_records
+
+DETAILS = (
+    Detail(prose=20_000, code=4000, output=8, rows=200, lines=100),
+    Detail(prose=4000, code=2000, output=0, rows=60, lines=50),
+    Detail(prose=500, code=600, output=0, rows=30, lines=20),
+    Detail(prose=140, code=300, output=0, rows=15, lines=10),
+    Detail(prose=0, code=120, output=0, rows=12, lines=6),
+    Detail(prose=0, code=0, output=0, rows=0, lines=3),
+)
+_MOST_PLAIN_BYTES = 5_000_000  # more markup than this makes a page slow to open
+_MOST_DRAWN_CHARTS = 80  # matplotlib takes up to a tenth of a second for each
+_SAMPLED_CASES = 10
+
+
+class Shortening(NamedTuple):
+    lost_points: Detail
+    full_marks: Detail
+
+
+_SHORTENINGS = [
+    Shortening(DETAILS[0], DETAILS[0]),
+    *(Shortening(first, less) for more, less in pairwise(DETAILS) for first in (more, less)),
+]
+
+
+class Trials(NamedTuple):
+    cases: list[Markup]  # one for each row of the grid
+    packed: bool
+    shortening: Shortening
+    charts_need_script: bool
+
+
+@dataclass
+class _Charts:
+    """Draws each distinct chart once while its allowance lasts, and leaves the others to the page's script."""
+
+    allowance: int
+    drawn: dict[Chart, Markup] = field(default_factory=dict)
+    left_to_script: bool = False
+
+    def __call__(self, table: Table) -> Markup | Chart | None:
+        chart = chart_of(table)
+        if chart is None:
+            return None
+        if chart not in self.drawn and len(self.drawn) < self.allowance:
+            self.drawn[chart] = draw_chart(chart, f"A {chart.kind} chart of the table below")
+        self.left_to_script |= chart not in self.drawn
+        return self.drawn.get(chart, chart)
+
+
+def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
+    cases = _Cases(story, grid)
+    whole, plain_budget = _SHORTENINGS[0], min(budget, _MOST_PLAIN_BYTES)
+    if cases.estimate(lambda row: cases.render(row, whole, _Charts(0))) <= plain_budget:
+        charts = _Charts(_MOST_DRAWN_CHARTS)
+        plain = [cases.render(row, whole, charts) for row in range(len(grid))]
+        if _size(plain) <= budget:
+            return Trials(plain, False, whole, charts.left_to_script)
+    for shortening in _SHORTENINGS:
+        charts = _Charts(0)
+
+        def pack(row: int, shortening: Shortening = shortening, charts: _Charts = charts) -> Markup:
+            return _packed(cases.render(row, shortening, charts))
+
+        last = shortening is _SHORTENINGS[-1]
+        if last or cases.estimate(pack) <= budget * 0.97:
+            packs = [pack(row) for row in range(len(grid))]
+            if last or _size(packs) <= budget:
+                break
+    return Trials(packs, True, shortening, charts.left_to_script)
+
+
+class _Cases:
+    def __init__(self, story: Story, grid: Sequence[GridRow]) -> None:
+        self._grid = grid
+        self._models = [row.model for row in story.board.rows]
+        self._scripted = story.run.manifest.origin == "demo"
+        shown = {row.case for row in grid}
+        results = [result for row in grid for cell in row.cells for result in cell.results]
+        records = read_records(story.run, results, lambda key: key.case in shown, DETAILS[0])
+        self._records: dict[tuple[str, str], list[TrialRecord]] = defaultdict(list)
+        for key in sorted(records):
+            self._records[key.case, key.model].append(records[key])
+
+    def estimate(self, render: Callable[[int], Markup]) -> float:
+        rows = range(0, len(self._grid), max(len(self._grid) // _SAMPLED_CASES, 1))
+        return _size([render(row) for row in rows]) * len(self._grid) / len(rows)
+
+    def render(self, row: int, shortening: Shortening, charts: _Charts) -> Markup:
+        case = self._grid[row].case
+        cells = [
+            (f"t{row}-{column}", model, [_repeat(record, shortening) for record in self._records[case, model]])
+            for column, model in enumerate(self._models)
+            if self._grid[row].cells[column].results
+        ]
+        template = TEMPLATES.get_template("trials.html.j2")
+        return Markup(template.render(case=case, cells=cells, scripted=self._scripted, charts=charts))
+
+
+def _repeat(record: TrialRecord, shortening: Shortening) -> tuple[int, str, list[Block]]:
+    detail = shortening.full_marks if record.result.task == 100 else shortening.lost_points
+    return record.result.repeat + 1, trial_figures(record.result), list(_blocks(record, detail))
+
+
+def _blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
+    """The grade comes first here, since a reader opens a cell to learn why it scored so."""
+    # Comparing is the slowest part, and says least about full marks.
+    compared = detail.rows and (record.result.task != 100 or detail is DETAILS[0])
+    comparisons = record.comparisons if compared else []
+    if record.case and (detail.prose or record.result.task != 100):
+        yield from prompt_blocks(record.case, detail)
+    yield from grade_blocks(record, detail)
+    yield from answer_blocks(record, comparisons, detail)
+    yield from comparison_blocks(comparisons, detail)
+    yield from step_blocks(record, detail)
+
+
+def _packed(html: Markup) -> Markup:
+    return Markup(base64.b64encode(gzip.compress(html.encode(), mtime=0)).decode())
+
+
+def _size(parts: Sequence[Markup]) -> int:
+    return sum(len(part.encode()) for part in parts)

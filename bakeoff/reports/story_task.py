@@ -1,0 +1,89 @@
+"""The part of a report that says what was asked, how it was scored, and what the truth is."""
+
+from collections.abc import Iterator
+
+from bakeoff.domain.rubric import Rubric, Rule
+from bakeoff.domain.task import Case
+from bakeoff.leaderboard.phrases import counted
+from bakeoff.reports.figures import dollars, seconds
+from bakeoff.reports.story import Story
+from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Quote, shortened, table_of
+from bakeoff.reports.trial_parts import prompt_blocks
+
+
+def scoring_rules(story: Story) -> list[tuple[str, str]]:
+    policy, manifest = story.board.policy, story.run.manifest
+    rubrics = [case.rubric for case in story.run.cases().values()]
+    scored = [
+        "The scores were imported as they stood." * (manifest.origin == "import"),
+        "The figures in an answer are compared, cell by cell, with tables worked out from the data."
+        * any(rubric.truth for rubric in rubrics),
+        "A judge model says which of a case's weighted criteria an answer meets."
+        * any(rubric.criteria for rubric in rubrics),
+        "A model's score is its mean over the cases, from 0 to 100.",
+    ]
+    among = "contender" if policy.baseline == "correct" else "model"
+    rules = [("Task", " ".join(filter(None, scored)))]
+    if any(rubric.depth for rubric in rubrics):
+        rules.append(("Depth", "Extra points for right figures beyond those asked for. They never change the rank."))
+    rules.append(
+        (
+            "Cost and speed",
+            f"The mean dollars and working seconds of a trial, which is one model answering one case. "
+            f"The cheapest or fastest {among} gets 100 points; twice its figure gets 50.",
+        )
+    )
+    gates = [
+        *([f"score at least {policy.min_task:g}"] if policy.min_task is not None else []),
+        *([f"cost at most {dollars(policy.max_cost)} a trial"] if policy.max_cost is not None else []),
+        *([f"take at most {seconds(policy.max_seconds)} a trial"] if policy.max_seconds is not None else []),
+        *(["fail no blocking check"] if any(check.blocking for each in rubrics for check in each.checks) else []),
+    ]
+    pick = "cheapest" if policy.prefer == "cost" else "fastest"
+    default = f"The {pick} model that scores above 0 and within {policy.margin:g} point{'s' * (policy.margin != 1)} of the best."
+    rules.append(("The default", default + (f" To be considered, it must {' and '.join(gates)}." if gates else "")))
+    if any(spec.kind == "model" for spec in manifest.candidates):
+        limits = f"{counted(manifest.options.max_steps, 'step')} and {counted(manifest.options.timeout, 'second')}"
+        rules.append(("The harness", f"Every model had the same prompt and tools, and up to {limits} a trial."))
+    return rules
+
+
+def task_blocks(story: Story, detail: Detail) -> Iterator[Block]:
+    tasks = story.run.tasks()
+    for task in tasks[: detail.lines]:
+        yield Heading(task.name, counted(len(task.cases), "case") + (f", as of {task.as_of}" if task.as_of else ""))
+        if context := "\n\n".join(filter(None, [task.system_prompt, task.context])):
+            yield Quote(shortened(context, max(detail.prose, 300)), "prose")
+        if task.tables:
+            tables = ", ".join(f"{table.name} ({counted(table.rows, 'row')})" for table in task.tables)
+            yield Line(f"Data: {tables}.")
+    if len(tasks) > detail.lines:
+        yield Line(f"And {counted(len(tasks) - detail.lines, 'more task')}.")
+
+
+def case_blocks(case: Case, detail: Detail) -> Iterator[Block]:
+    yield from prompt_blocks(case, detail)
+    if detail.prose:
+        rules = [shortened(rule, detail.prose) for rule in _rubric_lines(case.rubric)]
+        more = [f"And {len(rules) - detail.lines} more."] if len(rules) > detail.lines else []
+        yield Line("Scoring", details=(*rules[: detail.lines], *more))
+    for name, truth in case.rubric.truth.items() if detail.rows else ():
+        yield table_of(f"Truth: {name}", truth.columns, truth.rows, detail.rows).cut(detail.rows, detail.prose)
+        if truth.sql and detail.code:
+            yield Quote(shortened(truth.sql, detail.code), "code")
+
+
+def _rubric_lines(rubric: Rubric) -> Iterator[str]:
+    yield from (f"{counted(rule.points, 'point')}: {_rule(rule)}" for rule in rubric.tiers)
+    yield from (f"0, whatever else is right: {_rule(rule)}" for rule in rubric.zero_if)
+    yield from (f"{counted(rule.points, 'depth point')}: {_rule(rule)}" for rule in rubric.depth)
+    yield from (f"{criterion.points:+g}: {criterion.criterion}" for criterion in rubric.criteria)
+    for check in rubric.checks:
+        yield f"{'Must' if check.must else 'Must not'}{' (blocking)' * check.blocking}: {check.name}"
+
+
+def _rule(rule: Rule) -> str:
+    test = f"matches the truth “{rule.matches}”" if rule.matches else f"contradicts the truth “{rule.contradicts}”"
+    columns = f" in {', '.join(rule.columns)}" if rule.columns else ""
+    rows = f", in {counted(len(rule.rows), 'chosen row')}" if rule.rows else ""
+    return f"{rule.name} ({test}{columns}{rows})"

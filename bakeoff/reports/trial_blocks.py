@@ -1,0 +1,104 @@
+"""The few kinds of block that a trial is told in. The terminal, Markdown and the page each draw them their own way.
+
+A block's text is raw: whoever draws it keeps it from becoming markup or escape codes.
+"""
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Mark = Literal["good", "bad", "neutral", "unknown"]
+SIGNS: dict[Mark, str] = {"good": "✓", "bad": "✗", "neutral": "–", "unknown": "?"}
+_FIGURE = re.compile(r"([-+−]?)[$€£¥]?((?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d+)?) ?%?")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    aside: str = ""
+    minor: bool = False
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    mark: Mark | None = None
+    details: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Someone's own text. Prose is Markdown; output keeps its columns."""
+
+    text: str
+    kind: Literal["prose", "code", "output", "error"]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    wrong: frozenset[tuple[int, int]] = frozenset()  # (row, column)
+    rows_left_out: int = 0
+    chart: Literal["table", "line", "bar"] = "table"
+    minor: bool = False  # a step on the way, not part of the answer
+
+    def signed_rows(self) -> list[list[str]]:
+        return [
+            [f"{SIGNS['bad']} {cell}" if (row, column) in self.wrong else cell for column, cell in enumerate(cells)]
+            for row, cells in enumerate(self.rows)
+        ]
+
+    def cut(self, rows: int, length: int) -> "Table":
+        kept = tuple(tuple(shortened(cell, length) for cell in row) for row in self.rows[:rows])
+        return replace(self, rows=kept, rows_left_out=self.rows_left_out + len(self.rows) - len(kept))
+
+    @cached_property
+    def numeric(self) -> frozenset[int]:
+        """The columns that are mostly figures, which are set flush right."""
+        return frozenset(
+            position
+            for position, cells in enumerate(zip(*self.rows, strict=True))
+            if 2 * sum(figure_in(cell) is not None or cell in ("–", "missing") for cell in cells) > len(cells)
+        )
+
+
+Block = Heading | Line | Quote | Table
+
+
+class Detail(NamedTuple):
+    """How much to keep of whatever is long. At 0, that part is left out."""
+
+    prose: int = sys.maxsize  # characters of a prompt, an answer or an explanation
+    code: int = sys.maxsize  # characters of a tool call
+    output: int = sys.maxsize  # rows or lines of a tool's result
+    rows: int = sys.maxsize  # of a canvas or a truth
+    lines: int = sys.maxsize  # of a list, such as steps or criteria
+
+    @property
+    def output_length(self) -> int:
+        return self.output * 120
+
+
+def shortened(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    whole_lines = text[:limit].rpartition("\n")[0]
+    return f"{whole_lines}\n[…]" if len(whole_lines) > limit / 2 else f"{text[:limit].rstrip()} […]"
+
+
+def table_of(caption: str, columns: Sequence[str], rows: Sequence[Sequence[object]], limit: int) -> Table:
+    """A model's or a task's own values, with all their digits."""
+    cells = tuple(tuple("–" if cell in (None, "") else str(cell) for cell in row) for row in rows[:limit])
+    return Table(caption, tuple(columns), cells, rows_left_out=len(rows) - len(cells))
+
+
+def figure_in(cell: str) -> float | None:
+    """Only the spellings that leave no doubt, since a misread one would be drawn as the model's."""
+    match = _FIGURE.fullmatch(cell.strip())
+    return float(match[1].replace("−", "-") + match[2].replace(",", "")) if match else None

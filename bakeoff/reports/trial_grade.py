@@ -1,0 +1,169 @@
+"""A trial's grade as blocks: the score, the rules, the stated table beside the truth, the criteria and the checks."""
+
+from collections.abc import Iterator
+
+from bakeoff.domain.grade import CellComparison, RowComparison, RuleResult, TableGrade, TruthComparison
+from bakeoff.grading.grade import Explained
+from bakeoff.leaderboard.phrases import counted
+from bakeoff.reports import figures
+from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Mark, Table, shortened
+from bakeoff.reports.trial_record import TrialRecord
+
+_OUTCOMES = {
+    "out_of_steps": "ran out of steps",
+    "out_of_time": "ran out of time",
+    "context_overflow": "overflowed its context",
+    "refusal": "refused",
+    "empty": "gave an empty answer",
+}
+_ZEROS = {
+    "wrong": "a stated figure is wrong",
+    "missing": "figures that were asked for are missing",
+    "unreadable": "no figures could be read in the answer",
+}
+
+
+def grade_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
+    result, grade = record.result, record.result.grade
+    if result.outcome is None:
+        yield Heading("Unfinished")
+        error = shortened(result.error or "No reason was recorded.", max(detail.prose, 200))
+        yield Line("This trial has no score, and is not counted as 0.", "unknown", (error,))
+        return
+    if grade is None and result.override is None and record.trial is None:
+        yield Line("An imported result: its steps and its answer were not recorded here.")
+    if grade or result.override is not None:
+        yield Heading("Grade", f"judged by {grade.judge}" if grade and grade.judge else "")
+    if result.override is not None:
+        graded = f" The grader gave {figures.points(grade.task)}." if grade and grade.task is not None else ""
+        yield Line(
+            f"Overridden to {figures.points(result.task)}: {result.override}", None, (graded.strip(),) if graded else ()
+        )
+    if result.outcome in _OUTCOMES:
+        yield Line(f"The model {_OUTCOMES[result.outcome]}, and was graded on what it had attached.")
+    if result.task is None:
+        yield Line(f"No score yet: {result.error or 'it has not been graded'}", "unknown")
+    if grade and grade.tables:
+        yield from _rules(grade.tables, detail)
+    if grade and (grade.met or grade.checks):
+        yield from _judged(record, detail)
+
+
+def comparison_blocks(comparisons: list[TruthComparison], detail: Detail) -> Iterator[Block]:
+    if not comparisons or not detail.rows:
+        return
+    yield Heading("Stated beside the truth")
+    stated = [each for each in comparisons if any(row.status != "missing" for row in each.rows)]
+    # With nothing stated, the first truth still shows what a right answer holds.
+    shown = stated or comparisons[:1]
+    yield from (_comparison(each, detail.rows) for each in shown)
+    if unstated := [each.truth for each in comparisons if each not in shown]:
+        yield Line(f"Not stated: {', '.join(unstated)}.")
+
+
+def _rules(tables: TableGrade, detail: Detail) -> Iterator[Block]:
+    yield Line(f"Scored 0 ({tables.zero}): {_ZEROS[tables.zero]}." if tables.zero else tables.summary)
+    rules = [rule for rule in tables.rules if rule.met or rule.kind != "zero_if"]
+    for rule in sorted(rules, key=lambda rule: rule.kind != "zero_if")[: detail.lines]:
+        mark = _rule_mark(rule, tables)
+        evidence = rule.evidence[: detail.lines if mark == "bad" else 1] if detail.prose else ()
+        more = len(rule.evidence) - len(evidence) + rule.more_evidence
+        yield Line(_rule_text(rule), mark, (*evidence, f"and {more:,} more") if more and evidence else evidence)
+    yield from (Line(remark) for remark in tables.remarks[: detail.lines])
+
+
+def _rule_mark(rule: RuleResult, tables: TableGrade) -> Mark:
+    if rule.kind == "zero_if":
+        return "bad"
+    if rule.met:
+        return "good"
+    return "bad" if rule.kind == "tier" and rule.points > tables.task else "neutral"
+
+
+def _rule_text(rule: RuleResult) -> str:
+    if rule.kind == "zero_if":
+        return f"{rule.name}: this makes the score 0"
+    points = counted(rule.points, "point" if rule.kind == "tier" else "depth point")
+    return f"{rule.name} ({points}): {'met' if rule.met else 'not met'}"
+
+
+def _judged(record: TrialRecord, detail: Detail) -> Iterator[Block]:
+    criteria = sorted((each for each in record.explanations if each.points is not None), key=_points_lost, reverse=True)
+    if criteria:
+        yield Heading("Criteria", "most points lost first", minor=True)
+        yield from (_criterion(each, detail) for each in criteria[: detail.lines])
+        if len(criteria) > detail.lines:
+            yield Line(f"And {len(criteria) - detail.lines} more.")
+    if record.case and record.result.grade and record.result.grade.checks:
+        yield Heading("Checks", minor=True)
+        judged = iter(each.explanation for each in record.explanations if each.points is None)
+        for check, rule in zip(record.result.grade.checks, record.case.rubric.checks, strict=True):
+            explanation = (
+                next(judged) if rule.criterion else f"{'Must' if rule.must else 'Must not'} match {rule.pattern}"
+            )
+            mark: Mark = "unknown" if check.passed is None else "good" if check.passed else "bad"
+            state = {"unknown": "no verdict", "good": "passed", "bad": "failed"}[mark]
+            yield Line(f"{check.name}{' (blocking)' * check.blocking}: {state}", mark, _said(explanation, detail))
+
+
+def _points_lost(criterion: Explained) -> float:
+    _, points, met, _ = criterion
+    return abs(points) if points and met is not None and met != (points > 0) else 0
+
+
+def _criterion(criterion: Explained, detail: Detail) -> Line:
+    text, points, met, explanation = criterion
+    text = shortened(text, max(detail.prose, 80))
+    if met is None:
+        return Line(f"No verdict ({points:+g}): {text}", "unknown")
+    if lost := _points_lost(criterion):
+        return Line(f"Lost {lost:g} ({'it happened' if met else 'not met'}): {text}", "bad", _said(explanation, detail))
+    return Line(f"{'Earned' if met else 'Avoided'} {points:g}: {text}", "good", _said(explanation, detail))
+
+
+def _said(explanation: str, detail: Detail) -> tuple[str, ...]:
+    return (shortened(explanation, detail.prose),) if explanation and detail.prose else ()
+
+
+def _comparison(comparison: TruthComparison, limit: int) -> Table:
+    differing = [position for position, row in enumerate(comparison.rows) if _differs(row)]
+    agreeing = [position for position, row in enumerate(comparison.rows) if not _differs(row)]
+    rows = [comparison.rows[position] for position in sorted([*differing, *agreeing][:limit])]
+    keyed = bool(comparison.key) or not comparison.measures
+    columns = [", ".join(comparison.key)] * keyed
+    columns += [f"{measure} {side}" for measure in comparison.measures for side in ("stated", "source")] or ["stated"]
+    wrong = {
+        (position, keyed + 2 * measure)
+        for position, row in enumerate(rows)
+        for measure, differs in enumerate([_cell_differs(cell) for cell in row.cells] or [_differs(row)])
+        if differs
+    }
+    state = f"{len(differing):,} of {counted(len(comparison.rows), 'row')} differ" if differing else "no row differs"
+    return Table(
+        f"{comparison.truth}: {state}",
+        tuple(columns),
+        tuple((row.key,) * keyed + _cells(row) for row in rows),
+        frozenset(wrong),
+        len(comparison.rows) - len(rows),
+    )
+
+
+def _cells(row: RowComparison) -> tuple[str, ...]:
+    if not row.cells:
+        return ({"stated": "yes", "missing": "missing", "extra": "not in the source"}[row.status],)
+    return tuple(
+        text
+        for cell in row.cells
+        for text in (
+            cell.stated or ("missing" if cell.status == "missing" else "–"),
+            cell.source or ("no such row" if row.status == "extra" else "–"),
+        )
+    )
+
+
+def _differs(row: RowComparison) -> bool:
+    return any(map(_cell_differs, row.cells)) if row.cells else row.status != "stated"
+
+
+def _cell_differs(cell: CellComparison) -> bool:
+    return cell.status in ("wrong", "missing")

@@ -1,0 +1,76 @@
+"""A trial's blocks in a terminal. Signs carry the meaning, and colour only repeats it."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from bakeoff.leaderboard.phrases import counted
+from bakeoff.reports.tabular import bare_table, terminal
+from bakeoff.reports.text import plain
+from bakeoff.reports.trial_blocks import SIGNS, Block, Heading, Line, Quote, Table
+
+_STYLES = {"good": "green", "bad": "bold red", "neutral": "dim", "unknown": "yellow"}
+_NARROWEST_COLUMN = 9  # with less, figures would fold, so each row becomes a line of text
+_QUOTE_STYLES = {"prose": "", "code": "cyan", "output": "dim", "error": "red"}
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    console = terminal()
+    after_heading = True
+    for block in blocks:
+        if not after_heading and (isinstance(block, Heading) or (isinstance(block, Table) and not block.minor)):
+            console.print()
+        for renderable in _draw(block, console):
+            console.print(renderable)
+        after_heading = isinstance(block, Heading)
+
+
+def _draw(block: Block, console: Console) -> Iterator[RenderableType]:
+    match block:
+        case Heading():
+            title = (plain(block.text), "bold" if block.minor else "bold underline")
+            yield Text.assemble(title, (f"  {plain(block.aside)}" if block.aside else "", "dim"))
+        case Line():
+            sign = Text(f"{SIGNS[block.mark]} ", _STYLES[block.mark]) if block.mark else Text()
+            yield _hanging(console, sign, Text(plain(block.text)))
+            yield from (_hanging(console, Text("    "), Text(plain(detail), "dim")) for detail in block.details)
+        case Quote():
+            if block.label:
+                yield Text(f"  {plain(block.label)}", "italic")
+            bar = Text("  │ ", "dim")
+            yield _hanging(console, bar, Text(plain(block.text).strip("\n"), _QUOTE_STYLES[block.kind]), bar)
+        case Table():
+            kind = "" if block.chart == "table" else f" ({block.chart} chart)"
+            yield _hanging(console, Text("  "), Text(plain(block.caption) + kind, "italic" if block.minor else "bold"))
+            yield from _grid_or_lines(block, console)
+            if block.rows_left_out:
+                yield Text(f"    […] {counted(block.rows_left_out, 'more row')}", "dim")
+
+
+def _hanging(console: Console, first: Text, text: Text, later: Text | None = None) -> Text:
+    lines = text.wrap(console, max(console.width - len(first), 1))
+    for line in lines:
+        line.rstrip()
+    indent = later or Text(" " * len(first))
+    return Text("\n").join(Text.assemble(indent if number else first, line) for number, line in enumerate(lines))
+
+
+def _grid(table: Table) -> RenderableType:
+    grid = bare_table()
+    for position, name in enumerate(table.columns):
+        grid.add_column(plain(name), justify="right" if position in table.numeric else "left", overflow="fold")
+    for row, cells in enumerate(table.signed_rows()):
+        styles = [_STYLES["bad"] if (row, column) in table.wrong else "" for column in range(len(cells))]
+        grid.add_row(*map(Text, map(plain, cells), styles), style="dim" if table.minor else None)
+    return grid
+
+
+def _grid_or_lines(table: Table, console: Console) -> Iterator[RenderableType]:
+    if len(table.columns) * _NARROWEST_COLUMN <= console.width:
+        yield Padding(_grid(table), (0, 0, 0, 4), expand=False)
+        return
+    for cells in table.signed_rows():
+        named = "; ".join(f"{name}: {cell}" for name, cell in zip(table.columns, cells, strict=True))
+        yield _hanging(console, Text("    · "), Text(plain(named)))
