@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from bakeoff.domain.leaderboard import PairedTest
 from bakeoff.leaderboard.choice import Choice, comparable
 from bakeoff.leaderboard.notes import default_reason
+from bakeoff.leaderboard.paired import is_rival
 from bakeoff.leaderboard.phrases import counted, listed, multiple, share_of
 from bakeoff.leaderboard.tally import NOISE, Tally
 
@@ -61,7 +62,7 @@ def _why_not_first(default: Tally, choice: Choice) -> Iterator[str]:
     if default is choice.pick:
         yield f"{ahead} on the trials so far, but the race picked {default.model}."
     else:
-        inside = ", which is within the margin" if lead > NOISE else ""
+        inside = ", within the margin" if lead > NOISE else ""
         yield f"{ahead}{inside}, but {_advantage(default, first, choice)}."
 
 
@@ -91,7 +92,11 @@ def _much_faster(default: Tally, choice: Choice) -> Iterator[str]:
 
 def _how_sure(default: Tally, paired: PairedTest, choice: Choice) -> str:
     one_case = len(choice.field.cases) == 1
-    best = "the best" if len(choice.complete) == len(choice.field.tallies) else "the best complete model"
+    best = "the best"
+    if len(choice.complete) < len(choice.field.tallies):
+        best = "the best complete model"
+    if any(not is_rival(tally, choice) for tally in choice.complete if tally is not default):
+        best += " that qualifies"
     scope = " on this prompt" if one_case else ""
     margin = counted(choice.policy.margin, "point")
     if paired.shortfall < 0:
@@ -102,7 +107,7 @@ def _how_sure(default: Tally, paired: PairedTest, choice: Choice) -> str:
         saving = f", at {share} of the cost of {strongest.model}" if share else ""
         return f"{default.model} is within {margin} of {best}{scope} (95% sure){saving}."
     unit = "repeat" if one_case else "case"
-    doubt = f"{default.model} may be up to {counted(paired.shortfall, 'point')} below {best}{scope}"
+    doubt = f"the default may be up to {counted(paired.shortfall, 'point')} below {best}{scope}"
     if paired.more_cases is None:
         return f"Too close to call, and more {unit}s are unlikely to settle it at this margin: {doubt}."
     return f"Too close to call: about {counted(paired.more_cases, f'more {unit}')} would settle it. For now, {doubt}."
@@ -112,10 +117,10 @@ def _alternative(default: Tally, paired: PairedTest, choice: Choice) -> Iterator
     by_speed = choice.policy.prefer == "speed"
     thriftier, thriftiest = ("faster", "fastest") if by_speed else ("cheaper", "cheapest")
     if paired.alternative:
-        named = f"The {thriftiest} model that can't be told from {default.model} is {paired.alternative.model}"
+        named = f"The {thriftiest} model that can't be told from the default is {paired.alternative.model}"
         if paired.alternative_margin is None:
             yield f"{named}, though at any margin another would win."
         else:
             yield f"{named}: it would win at --margin {paired.alternative_margin:g}."
-    elif choice.first_of(choice.eligible) is not default and not choice.pick:
-        yield f"Every {thriftier} model that could be the default scores clearly lower."
+    elif choice.first_of(choice.eligible) is not default and not choice.field.having("incomplete") and not choice.pick:
+        yield f"Every {thriftier} model{' that qualifies' * choice.policy.gated} scores clearly lower."

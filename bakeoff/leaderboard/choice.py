@@ -75,7 +75,9 @@ class Choice:
         # A race has answered for the models that it stopped, but only under its own policy.
         race = self.field.manifest.race
         answered = self.pick or (race and not race.pick and self.policy.chooses_like(self.field.manifest.policy))
-        short = self.field.having("incomplete") + ([] if answered else self.field.having("stopped"))
+        short = [t for t in self.ranked if self.field.unscored(t) or self.field.on_other_cases(t)]
+        if answered:
+            short = self.field.having("incomplete")
         return [tally for tally in short if self._could_unseat(tally, self.field.at_best(tally))]
 
     def unpriced_threats(self) -> list[Tally]:

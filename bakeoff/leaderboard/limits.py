@@ -52,15 +52,13 @@ def _size(field: Field) -> Iterator[str]:
 
 
 def _costs(field: Field, spend: Spend) -> Iterator[str]:
-    how = (
-        "To set a price, give the model `price: {input: …, output: …}` in bakeoff.yaml, in dollars per million tokens."
-    )
+    how = "Set your own in bakeoff.yaml, in $ per million tokens: price: {input: 2, output: 8}"
     kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
     unknown = [tally for tally in field.tallies if tally.finished and tally.cost.mean is None]
     priceable = [tally for tally in unknown if kinds[tally.model] == "model"]
     sources = []
     if at_list := [tally for tally in field.tallies if tally.cost_source == "list"]:
-        sources.append(f"at list price, not as billed, for {_names(at_list, field)}")
+        sources.append(f"at list price for {_names(at_list, field)}")
     if priceable:
         sources.append(f"unknown for {_names(priceable, field)}")
     if sources:

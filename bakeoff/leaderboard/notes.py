@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bakeoff.domain.result import Result
+from bakeoff.domain.grade import Grade
 from bakeoff.leaderboard.choice import Choice, comparable, failed_gate
 from bakeoff.leaderboard.field import Field, figures
-from bakeoff.leaderboard.phrases import counted, multiple, sentence, shortened
+from bakeoff.leaderboard.phrases import counted, multiple, shortened
 from bakeoff.leaderboard.tally import NOISE, Tally, is_right
 
 _FAILURES = {
@@ -48,7 +48,7 @@ def default_reason(default: Tally, choice: Choice) -> str:
         return "the only contender"
     tied = all(choice.gap(tally) <= NOISE for tally in choice.contenders)
     if len(choice.contenders) == 1:
-        return "the best score"
+        return "the best score" if choice.ranked[0] is default else "the best score of those that qualify"
     group = "with the best score" if tied else f"within {counted(choice.policy.margin, 'point')} of the best"
     words = ("fastest", "cheapest") if choice.policy.prefer == "speed" else ("cheapest", "fastest")
     own, *others = sorted(choice.preference(figures(tally)) for tally in choice.contenders)
@@ -60,9 +60,7 @@ def default_reason(default: Tally, choice: Choice) -> str:
 
 def note(tally: Tally, why: str, field: Field) -> str:
     facts = [*_grades(tally), *_unfinished(tally, field), *_counts(tally)]
-    # A reason may begin with a model's name, whose letter case is its own.
-    opening = f"{why}." if why.endswith("without its depth") else sentence(why)
-    return " ".join([opening, *(f"{fact}." for fact in facts)])
+    return " ".join([f"{why[0].upper()}{why[1:]}.", *(f"{fact}." for fact in facts)])
 
 
 def _shortfall(tally: Tally, field: Field) -> str:
@@ -88,7 +86,7 @@ def _why_passed_over(tally: Tally, default: Tally, choice: Choice) -> str:
     if choice.policy.prefer == "cost" and cost and comparable(cost) > comparable(default.cost.mean):
         for deeper in choice.extra_depth:
             if deeper.cost.mean and abs(cost / deeper.cost.mean - 1) <= _SIMILAR_PRICE:
-                return f"{deeper.model}'s price without its depth"
+                return f"the price of {deeper.model} without its depth"
     measures = [
         (cost, default.cost.mean, "cost", "dearer"),
         (tally.seconds.mean, default.seconds.mean, "time", "slower"),
@@ -106,22 +104,23 @@ def _why_passed_over(tally: Tally, default: Tally, choice: Choice) -> str:
 def _grades(tally: Tally) -> Iterator[str]:
     if not tally.scored:
         return
-    worst = min(tally.scored, key=_most_telling)
-    summary = shortened(worst.grade.summary) if worst.grade and worst.override is None else ""
+    graded = [result.grade for result in tally.scored if result.grade and result.override is None]
+    worst = min(graded, key=_most_telling, default=None)
+    summary = shortened(worst.summary) if worst else ""
     if len(tally.scored) == 1:
         if summary:
             yield summary
         return
     if tally.right:
         yield f"Right on {tally.right:,} of {len(tally.scored):,}"
-    if summary and not is_right(worst.task or 0):
-        yield f"In {worst.case}: {summary}" if len(tally.scores) > 1 else summary
+    if worst and summary and not is_right(worst.task or 0):
+        yield f"{summary} (case {worst.case})" if len(tally.scores) > 1 else summary
 
 
-def _most_telling(result: Result) -> tuple[bool, bool, float, str, int]:
+def _most_telling(grade: Grade) -> tuple[bool, float, str, int]:
     """A wrong cell says more than a missing table, and a low score more than a high one."""
-    wrong_cell = bool(result.grade and result.grade.tables and result.grade.tables.zero == "wrong")
-    return result.override is not None, not wrong_cell, result.task or 0, result.case, result.repeat
+    wrong_cell = grade.tables is not None and grade.tables.zero == "wrong"
+    return not wrong_cell, grade.task or 0, grade.case, grade.repeat
 
 
 def _unfinished(tally: Tally, field: Field) -> Iterator[str]:

@@ -19,9 +19,9 @@ def paired_test(choice: Choice) -> PairedTest | None:
     if default is None:
         return None
     samples = {
-        tally: difference_sample(differences)
+        tally: difference_sample(gaps)
         for tally in choice.ranked
-        if _is_rival(tally, choice) and len(differences := _differences(tally, default)) > 1
+        if is_rival(tally, choice) and len(gaps := differences(tally, default)) > 1
     }
     if not samples:
         return None
@@ -45,7 +45,7 @@ def paired_test(choice: Choice) -> PairedTest | None:
     )
 
 
-def _is_rival(tally: Tally, choice: Choice) -> bool:
+def is_rival(tally: Tally, choice: Choice) -> bool:
     """A model barred by its score alone may still be the best in truth; one barred by anything else may not."""
     passes = not tally.blocked_by and not failed_gate(figures(tally)._replace(task=FULL_SCORE), choice.policy)
     return passes and tally is not choice.default and tally in choice.complete
@@ -57,12 +57,12 @@ def _is_thriftier(tally: Tally, default: Tally, choice: Choice) -> bool:
     return comparable(tally.cost.mean) < comparable(default.cost.mean)
 
 
-def _differences(tally: Tally, default: Tally) -> list[float]:
-    """One a case, or one a repeat of a lone case."""
-    own, theirs = tally.case_scores, default.case_scores
+def differences(tally: Tally, other: Tally) -> list[float]:
+    """Its scores less the other's: one a shared case, or one a repeat of a lone case."""
+    own, theirs = tally.case_scores, other.case_scores
     if len(own) == 1 and own.keys() == theirs.keys():
         [case] = own
-        return [one - other for one, other in zip(tally.scores[case], default.scores[case], strict=False)]
+        return [one - two for one, two in zip(tally.scores[case], other.scores[case], strict=False)]
     return [task - theirs[case] for case, task in own.items() if case in theirs]
 
 

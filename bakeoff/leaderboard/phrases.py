@@ -32,7 +32,3 @@ def share_of(part: float | None, whole: float | None) -> str | None:
 def shortened(text: str, most: int = 240) -> str:
     text = " ".join(text.split()).rstrip(".")
     return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."

@@ -3,8 +3,9 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from bakeoff.domain.grade import CheckResult, Grade
@@ -46,28 +47,31 @@ def score(by_case: Mapping[str, Sequence[float]]) -> Score:
     return Score(clip_score(mean(values)), task_interval(values), len(by_case))
 
 
-def _by_case(results: Iterable[Result], field: str) -> dict[str, list[float]]:
-    position, grouped = Result._fields.index(field), defaultdict(list)
+def _by_case(results: Iterable[Result], value: Callable[[Result], float | None]) -> dict[str, list[float]]:
+    grouped = defaultdict(list)
     for result in results:
-        if (value := result[position]) is not None:
-            grouped[result.case].append(value)
-    return grouped  # type: ignore[return-value]  # the caller names a numeric field
+        if (known := value(result)) is not None:
+            grouped[result.case].append(known)
+    return dict(grouped)
 
 
 class Measure:
     """A metered figure, such as cost, over the finished trials that state it."""
 
     def __init__(self, finished: Sequence[Result], field: str) -> None:
-        self._by_case = _by_case(finished, field)
-        self.values = [value for values in self._by_case.values() for value in values]
+        self._finished = finished
+        self._value = attrgetter(field)
+        self.values: list[float] = [value for value in map(self._value, finished) if value is not None]
         known = bool(self.values) and 10 * len(self.values) >= 9 * len(finished)
         self.mean = mean(self.values) if known else None
 
     def interval(self) -> Interval | None:
-        if self.mean is None or (interval := positive_interval(units(self._by_case))) is None:
+        if self.mean is None:
             return None
+        repeated = len({result.case for result in self._finished}) < len(self._finished)
+        interval = positive_interval(units(_by_case(self._finished, self._value)) if repeated else self.values)
         # The mean is over trials and the interval over cases, which differ when repeats are uneven.
-        return min(interval[0], self.mean), max(interval[1], self.mean)
+        return interval and (min(interval[0], self.mean), max(interval[1], self.mean))
 
     def percentile(self, percent: int) -> float | None:
         if self.mean is None or len(self.values) == 1:
@@ -83,7 +87,7 @@ class Tally:
         self.scored = [result for result in self.finished if result.task is not None]
         self.errors = len(results) - len(self.finished)
         self.grades: list[Grade] = [result.grade for result in self.finished if result.grade]
-        self.scores = _by_case(self.scored, "task")
+        self.scores = _by_case(self.scored, attrgetter("task"))
         self.case_scores = case_means(self.scores)
         self.task, self.task_interval, _ = score(self.scores) if self.scores else (None, None, 0)
         self.cost = Measure(self.finished, "cost_usd")
@@ -91,7 +95,9 @@ class Tally:
 
     @cached_property
     def depth(self) -> float | None:
-        return mean(units(_by_case(self.scored, "depth"))) if self.scored else None
+        if not any(result.depth for result in self.scored):
+            return 0 if self.scored else None
+        return mean(units(_by_case(self.scored, attrgetter("depth"))))
 
     @cached_property
     def right(self) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bakeoff.domain.leaderboard import Interval, Leaderboard, Row
+from bakeoff.domain.leaderboard import Interval, Leaderboard, Row, TagDetail
 from bakeoff.reports.figures import UNKNOWN, dollars, percent, points, points_range, seconds, tokens, whole_points
 from bakeoff.reports.text import one_line
 
@@ -60,17 +60,17 @@ def score_columns(board: Leaderboard) -> list[Column]:
     rows = board.rows
     intervals = any(row.task_ci for row in rows)
     always = [
-        Column("Task (95%)" if intervals else "Task", [_score(row.task, row.task_ci) for row in rows]),
+        Column("Task (95%)" if intervals else "Task", _scores([(row.task, row.task_ci) for row in rows])),
         Column("Cost", [_points_and(row.cost_points, dollars(row.cost_usd)) for row in rows]),
         Column("Speed", [_points_and(row.speed_points, seconds(row.seconds)) for row in rows]),
     ]
     return always + _known_columns(
         rows,
         {
-            "Depth": lambda row: points(row.depth),
+            "Depth": lambda row: points(None if board.origin == "import" else row.depth),
             "Out tok": lambda row: tokens(row.output_tokens),
             "Steps": lambda row: points(row.steps),
-            "Checks": lambda row: f"{row.checks_passed} of {row.checks_total}" if row.checks_total else UNKNOWN,
+            "Checks": lambda row: f"{row.checks_passed:,} of {row.checks_total:,}" if row.checks_total else UNKNOWN,
             "Monthly": lambda row: dollars(row.monthly_usd),
         },
     )
@@ -102,8 +102,17 @@ def separating_cases(board: Leaderboard, most: int = 10) -> list[str]:
     return lines
 
 
-def _score(task: float | None, interval: Interval | None) -> Figure:
-    return Figure(points(task), points_range(interval) if interval else "")
+def _scores(scores: Sequence[tuple[float | None, Interval | None]]) -> list[Figure]:
+    tasks = _level([points(task) for task, _ in scores])
+    spans = [f"({points_range(interval)})" if interval else "" for _, interval in scores]
+    return list(map(Figure, tasks, spans))
+
+
+def _level(figures: list[str]) -> list[str]:
+    """Whole numbers gain a decimal where others in their column have one, so that the digits line up."""
+    if not any("." in figure and figure[-1].isdigit() for figure in figures):
+        return figures
+    return [f"{figure}.0" if figure.isdigit() else figure for figure in figures]
 
 
 def _points_and(scored: float | None, figure: str) -> Figure:
@@ -111,8 +120,9 @@ def _points_and(scored: float | None, figure: str) -> Figure:
 
 
 def _known_columns(rows: Sequence[Row], shown: dict[str, Callable[[Row], str]]) -> list[Column]:
-    columns = [Column(header, [Figure(show(row)) for row in rows]) for header, show in shown.items()]
-    return [column for column in columns if any(figure.main != UNKNOWN for figure in column.figures)]
+    columns = {header: [show(row) for row in rows] for header, show in shown.items()}
+    known = {header: figures for header, figures in columns.items() if set(figures) != {UNKNOWN}}
+    return [Column(header, [Figure(figure) for figure in _level(figures)]) for header, figures in known.items()]
 
 
 def _detail_columns(rows: Sequence[Row]) -> list[Column]:
@@ -136,13 +146,12 @@ def _detail_columns(rows: Sequence[Row]) -> list[Column]:
 
 
 def _tag_column(tag: str, rows: Sequence[Row]) -> Column:
-    most = max(row.tag_details[tag].cases for row in rows if tag in row.tags)
-
-    def figure(row: Row) -> Figure:
-        if tag not in row.tags:
-            return Figure(UNKNOWN)
-        detail = row.tag_details[tag]
-        main, aside = _score(row.tags[tag], detail.task_ci)
-        return Figure(main, aside if detail.cases == most else f"{aside} on {detail.cases:,}".strip())
-
-    return Column(f"{one_line(tag)}\n{most:,} case{'s' * (most != 1)}", [figure(row) for row in rows])
+    """The header counts the cases; a model that has fewer gives its own count."""
+    details = [row.tag_details.get(tag, TagDetail(task_ci=None, cases=0)) for row in rows]
+    most = max(detail.cases for detail in details)
+    scores = _scores([(row.tags.get(tag), detail.task_ci) for row, detail in zip(rows, details, strict=True)])
+    figures = [
+        Figure(main, f"{aside} on {detail.cases:,}".strip() if 0 < detail.cases < most else aside)
+        for (main, aside), detail in zip(scores, details, strict=True)
+    ]
+    return Column(f"{one_line(tag)}\n{most:,} case{'s' * (most != 1)}", figures)

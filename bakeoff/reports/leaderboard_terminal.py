@@ -25,7 +25,8 @@ from bakeoff.reports.text import one_line
 
 _GAP = 2
 _PROSE_WIDTH = 110  # longer lines are hard to follow
-_NOTE_WIDTH = 46  # the least that a note needs beside its model's name
+_ROUTINE_NOTES = 10  # further down, a note is shown only if it holds a warning
+_NOTE_WIDTH = 50  # the least that a note needs beside its model's name
 _STYLES = {"default": "bold green", "extra-depth": "cyan", "neither": ""}
 
 
@@ -59,7 +60,12 @@ def _lines(board: Leaderboard, view: View, console: Console) -> Iterator[Text]:
     for sentence in board.confidence:
         yield from _paragraph(sentence, console)
     yield Text()
-    yield from _notes(board.rows, shown, console)
+    noted = [row for row in board.rows if view.details or row.rank <= _ROUTINE_NOTES or not _is_routine(row)]
+    yield from _notes(noted, shown, console)
+    if len(noted) < len(board.rows):
+        yield from _paragraph(
+            f"--details has the notes left out here ({len(board.rows) - len(noted)}).", console, "dim"
+        )
     for title, columns in sections(board, view):
         yield from (Text(), Text(title, "bold"))
         yield from _split_table(board, [_aligned(column) for column in columns], console)
@@ -77,24 +83,31 @@ def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[
     recommend = [_Strip("Recommend", [Text(RECOMMEND[row.recommend], _STYLES[row.recommend]) for row in rows])]
     figures = [_aligned(column) for column in score_columns(board)]
     needed = [strip for strip in figures if strip.header != "Depth" or any(row.depth for row in rows)]
+    narrow = [strip._replace(header=strip.header.replace("Out tok", "Out\ntok")) for strip in needed]
     for strips in (
         vendors + figures + recommend,
         vendors + needed + recommend,
-        vendors + needed,
         needed + recommend,
+        vendors + needed,
         needed,
+        narrow,
     ):
         strips = [_ranks(board), _names(rows), *strips]
         if _width(strips) <= console.width:
             return _table(strips, console), {strip.header for strip in strips}
-    return list(_split_table(board, needed, console, stacked=True)), set()
+    return list(_split_table(board, needed, console, together=True)), set()
 
 
-def _split_table(board: Leaderboard, strips: list[_Strip], console: Console, stacked: bool = False) -> Iterator[Text]:
-    """As many tables as the width demands. Where names leave too little room, each goes above its figures."""
+def _split_table(board: Leaderboard, strips: list[_Strip], console: Console, together: bool = False) -> Iterator[Text]:
+    """As many tables as the width demands. A name too long for its column goes on a line above its figures."""
     ranks, names = _ranks(board), _names(board.rows)
-    stacked = stacked or _width([ranks, names, max(strips, key=lambda strip: strip.width)]) > console.width
-    lead = [_Strip("#", [Text(" " * ranks.width) for _ in ranks.cells])] if stacked else [ranks, names]
+    wanted = strips if together else [max(strips, key=lambda strip: strip.width)]
+    room = console.width - _width([ranks, *wanted]) - _GAP
+    fits = [name.cell_len <= room for name in names.cells]
+    lead = [
+        strip._replace(cells=[cell if fit else Text(" " * blank) for cell, fit in zip(strip.cells, fits, strict=True)])
+        for strip, blank in ((ranks, ranks.width), (names, 0))
+    ]
     groups: list[list[_Strip]] = [[]]
     for strip in strips:
         if groups[-1] and _width([*lead, *groups[-1], strip]) > console.width:
@@ -104,9 +117,9 @@ def _split_table(board: Leaderboard, strips: list[_Strip], console: Console, sta
         lines = _table(lead + group, console)
         if group is not groups[0]:
             yield Text()
-        yield from lines[: -len(board.rows)]
-        for rank, name, figures in zip(ranks.cells, names.cells, lines[-len(board.rows) :], strict=True):
-            if stacked:
+        yield from lines[: -len(fits)]
+        for rank, name, fit, figures in zip(ranks.cells, names.cells, fits, lines[-len(fits) :], strict=True):
+            if not fit:
                 yield Text.assemble(rank, " " * (ranks.width - rank.cell_len + _GAP), name)
             yield figures
 
@@ -142,6 +155,13 @@ def _table(strips: Sequence[_Strip], console: Console) -> list[Text]:
         table.add_row(*cells)
     lines = console.render_lines(table, console.options.update_width(_width(strips) + _GAP), pad=False)
     return [Text.assemble(*((segment.text, segment.style or "") for segment in line)) for line in lines]
+
+
+def _is_routine(row: Row) -> bool:
+    """Whether its note only explains figures that the table shows."""
+    flagged = row.overrides or row.unreadable or 0 < row.priced_trials < row.trials
+    passed = row.checks_passed == row.checks_total
+    return row.recommend == "neither" and row.status == "complete" and passed and not flagged
 
 
 def _notes(rows: Sequence[Row], shown: set[str], console: Console) -> Iterator[Text]:

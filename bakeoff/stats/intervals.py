@@ -2,12 +2,13 @@
 
 All three are a Bayesian bootstrap with one more case, placed as far out as an unseen case might be: low for the
 lower end, high for the upper (Gaffke's bound). That case is what keeps five of five from being [100, 100].
-For pass/fail scores the result is exactly Clopper and Pearson's interval.
+For pass/fail scores the result is exactly Clopper and Pearson's interval. Costs and differences have no such
+natural place for it, so theirs is a multiple of the widest seen; benchmarks/intervals.py measures the coverage.
 """
 
 import math
-from collections import Counter
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 from bakeoff.stats.beta import beta_quantile
@@ -15,9 +16,6 @@ from bakeoff.stats.beta import beta_quantile
 Interval = tuple[float, float]
 TAIL = 0.025
 FULL_SCORE = 100.0
-# How far out an unseen case is placed where no limit is known. benchmarks/intervals.py measures what they give.
-_POSITIVE_REACH = 4
-_DIFFERENCE_REACH = 2
 
 
 class Sample(NamedTuple):
@@ -33,9 +31,9 @@ class Sample(NamedTuple):
     def of(cls, values: Sequence[float], unseen: Interval) -> "Sample":
         size = len(values)
         mean = math.fsum(values) / size
-        deviations = [(value - mean, times) for value, times in Counter(values).items()]
-        variance = sum([d * d * times for d, times in deviations]) / size
-        return cls(size, mean, variance, sum([d * d * d * times for d, times in deviations]) / size, unseen)
+        deviations = [value - mean for value in values]
+        squares = list(map(mul, deviations, deviations))
+        return cls(size, mean, sum(squares) / size, sum(map(mul, squares, deviations)) / size, unseen)
 
     def interval(self) -> Interval:
         return self._quantile(TAIL, self.unseen[0]), self.upper_bound(TAIL)
@@ -77,7 +75,8 @@ def positive_interval(values: Sequence[float]) -> Interval | None:
     if len(values) < 2:
         return None
     mean = math.fsum(values) / len(values)
-    low, high = (mean + _POSITIVE_REACH * (extreme - mean) for extreme in (min(values), max(values)))
+    reach = 1.5 + 20 / len(values)  # the fewer the cases, the less of the tail they have shown
+    low, high = (mean + reach * (extreme - mean) for extreme in (min(values), max(values)))
     low, high = Sample.of(values, (max(0, low), high)).interval()
     return max(0, low), high
 
@@ -90,7 +89,7 @@ def difference_sample(differences: Sequence[float]) -> Sample:
     widest = max(max(differences), -min(differences))
     ties = sum([abs(difference) < 1e-9 for difference in differences])
     jump = FULL_SCORE * (ties + 1) / (len(differences) + 1)
-    reach = max(widest, jump, min(FULL_SCORE, _DIFFERENCE_REACH * widest))
+    reach = max(widest, jump, min(FULL_SCORE, 2.5 * widest))
     return Sample.of(differences, (-reach, reach))
 
 
