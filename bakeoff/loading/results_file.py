@@ -1,0 +1,166 @@
+"""Reads per-case results from another tool: model, case, score, and optionally cost_usd, seconds, steps, tags."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from bakeoff.datasets.records import Records, read_records
+from bakeoff.domain.result import Result
+from bakeoff.errors import InputError
+
+_REQUIRED = ("model", "case", "score")
+# The names that a column may have, once case, spacing and punctuation are gone. The first that is there is used.
+_HEADERS = {
+    "model": ("model", "modelname"),
+    "case": ("case", "caseid"),
+    "score": ("score",),
+    "cost_usd": ("costusd", "cost"),
+    "seconds": ("seconds",),
+    "steps": ("steps",),
+    "tags": ("tags", "tag"),
+}
+_UNITS = {"score": "%", "cost_usd": r"(?:us)?\$|usd", "seconds": "s|secs?|seconds?", "steps": "steps?"}
+_UNKNOWN = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
+_GAPS = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+_NUMBER = {
+    mark: re.compile(rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?")
+    for mark, other in (".,", ",.")
+}
+
+
+class ResultsFile(NamedTuple):
+    results: list[Result]
+    tags: dict[str, tuple[str, ...]]  # for every case, in the file's order
+    warnings: list[str]
+
+
+def read_results_file(path: Path) -> ResultsFile:
+    """Lines with the same model and case are repeats, and a blank is unknown."""
+    sheet = _Sheet(path, read_records(path))
+    models, cases = sheet.names("model"), sheet.names("case")
+    scores, costs, seconds, steps = map(sheet.numbers, _UNITS)
+    known = {score for score in scores if score is not None}
+    if not known:
+        raise InputError(f"{path} has no scores. Give each line a score from 0 to 100.")
+    if 0 < max(known) <= 1 and not any(cell and "%" in cell for cell in sheet.cells("score")):
+        sheet.warnings.append(f"{path}: no score is above 1. Scores run from 0 to 100, so multiply fractions by 100.")
+    seen: Counter[tuple[str, str]] = Counter()
+    results = []
+    for model, case, score, cost, time, count in zip(models, cases, scores, costs, seconds, steps, strict=True):
+        results.append(Result(model, case, seen[model, case], score, cost, time, count))
+        seen[model, case] += 1
+    return ResultsFile(results, _tags(cases, sheet.cells("tags")), sheet.warnings)
+
+
+class _Sheet:
+    def __init__(self, path: Path, records: Records) -> None:
+        self._path, self._records = path, records
+        self._positions = _find_columns(path, records.columns)
+        self.warnings = list(records.notes)
+        used = set(self._positions.values())
+        if unused := [name for position, name in enumerate(records.columns) if position not in used]:
+            self.warnings.append(f"{path}: not read: {', '.join(unused)}. The columns are {', '.join(_HEADERS)}.")
+        # A file repeats most of its cells, so each is read once.
+        self._figures = {
+            column: {cell: _figure(cell, unit) for cell in dict.fromkeys(self.cells(column))}
+            for column, unit in _UNITS.items()
+        }
+
+    def cells(self, column: str) -> list[str | None]:
+        if (position := self._positions.get(column)) is None:
+            return [None] * len(self._records.rows)
+        return [row[position] for row in self._records.rows]
+
+    def names(self, column: str) -> list[str]:
+        cells = self.cells(column)
+        names = {cell: _text(cell) for cell in dict.fromkeys(cells)}
+        for cell, name in names.items():
+            if not name:
+                raise self._fault(column, cell, f"the {column} is blank. Fill it in, or delete the line.")
+        return [names[cell] for cell in cells]
+
+    def numbers(self, column: str) -> list[float | None]:
+        mark = self._decimal_mark(column)
+        values = {cell: self._number(column, cell, figure, mark) for cell, figure in self._figures[column].items()}
+        return [values[cell] for cell in self.cells(column)]
+
+    def _number(self, column: str, cell: str | None, figure: str | None, mark: str) -> float | None:
+        if figure is None:
+            return None
+        if not _NUMBER[mark].fullmatch(figure):
+            example = "a number from 0 to 100" if column == "score" else f"a number such as 12{mark}5"
+            raise self._fault(column, cell, f"can't read {column} {cell!r}. Write {example}, or leave it blank.")
+        value = float(figure.replace(",", "") if mark == "." else figure.replace(".", "").replace(",", "."))
+        if column == "score" and not 0 <= value <= 100:
+            raise self._fault(column, cell, f"score {cell} is outside 0–100. Put the scores on that scale.")
+        if not 0 <= value < 1e12:
+            problem = "is below 0" if value < 0 else "is too large"
+            raise self._fault(column, cell, f"{column} {cell} {problem}. Correct it, or leave it blank.")
+        return value
+
+    def _decimal_mark(self, column: str) -> str:
+        """From the column's own figures; if all could be read both ways, as 1,250 can, from the other columns."""
+        marked = {cell: figure for cell, figure in self._figures[column].items() if figure and not figure.isdigit()}
+        if mark := _first_clear_mark(list(marked.values())):
+            return mark
+        with_comma = next((cell for cell, figure in marked.items() if "," in figure), None)
+        if column == "score":  # which has no thousands
+            return "," if with_comma else "."
+        if mark := _first_clear_mark([figure for each in self._figures.values() for figure in each.values() if figure]):
+            return mark
+        if with_comma:
+            fix = "Write decimals with a point, and no thousands separator."
+            raise self._fault(column, with_comma, f"{column} {with_comma} could be decimals or thousands. {fix}")
+        return "."
+
+    def _fault(self, column: str, cell: str | None, problem: str) -> InputError:
+        return InputError(f"{self._path}, line {self._records.lines[self.cells(column).index(cell)]}: {problem}")
+
+
+def _find_columns(path: Path, headers: Sequence[str]) -> dict[str, int]:
+    bare = [re.sub(r"[^a-z0-9]", "", header.casefold()) for header in headers]
+    positions = {}
+    for column, names in _HEADERS.items():
+        if name := next((name for name in names if name in bare), None):
+            if bare.count(name) > 1:
+                raise InputError(f"{path} has more than one {column} column. Keep one.")
+            positions[column] = bare.index(name)
+    if missing := [column for column in _REQUIRED if column not in positions]:
+        raise InputError(
+            f"{path} has no {' or '.join(missing)} column; its header is: {', '.join(headers)}. "
+            "It needs model, case and score (0–100), and may have cost_usd, seconds, steps and tags."
+        )
+    return positions
+
+
+def _text(cell: str | None) -> str:
+    return _FORMULA_GUARD.sub("", (cell or "").strip()).strip()
+
+
+def _figure(cell: str | None, unit: str) -> str | None:
+    """The number without its unit, or None if it is unknown."""
+    if cell and cell.replace(".", "").isdecimal():
+        return cell
+    text = _text(cell).casefold().replace("−", "-")
+    figure = _GAPS.sub("", re.sub(rf"^([-+]?)(?:{unit})\s*|\s*(?:{unit})$", r"\1", text))
+    return None if figure in _UNKNOWN else figure
+
+
+def _first_clear_mark(figures: Sequence[str]) -> str | None:
+    for figure in figures:
+        marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(figure)]
+        if len(marks) == 1:
+            return marks[0]
+    return None
+
+
+def _tags(cases: Sequence[str], cells: Sequence[str | None]) -> dict[str, tuple[str, ...]]:
+    """A case has the tags of all its lines."""
+    tags: dict[str, dict[str, None]] = {case: {} for case in dict.fromkeys(cases)}
+    for case, cell in dict.fromkeys(zip(cases, cells, strict=True)):
+        if cell:
+            tags[case] |= dict.fromkeys(tag.strip(" '\"") for tag in re.split(r"[,;|]", _text(cell).strip("[]")))
+    return {case: tuple(filter(None, found)) for case, found in tags.items()}
