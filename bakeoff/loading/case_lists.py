@@ -73,4 +73,8 @@ def spreadsheet_cases(path: Path, problems: Problems) -> Iterator[Written]:
         case: dict[str, Any] = {key: cell for key, at in places.items() if (cell := (row[at] or "").strip())}
         if "tags" in case:
             case["tags"] = [tag.strip() for tag in re.split(r"[,;\n]", case["tags"]) if tag.strip()]
-        yield case, Place(problems, path, line=line)
+        place = Place(problems, path, line=line)
+        if empty := [records.columns[places[key]] for key in ("prompt", "expect") if key not in case]:
+            place.error(f"`{empty[0]}` is empty. Fill it in, or remove the row.")
+        else:
+            yield case, place

@@ -21,6 +21,7 @@ MAX_CHARACTERS = 100_000_000
 
 Location = Sequence[str | int]
 
+_TOO_DEEP = f"nests deeper than the limit of {MAX_DEPTH} levels. Flatten it."
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _JSON_ESCAPE = re.compile(r"\\\\|\\u(d[89ab]\w\w)\\u(d[c-f]\w\w)", re.IGNORECASE)
@@ -59,12 +60,10 @@ def refuse_larger(path: Path, limit: int) -> None:
         raise InputError(f"{path}: is over the limit of {limit // 1_000_000} MB. Split it into several files.")
 
 
-def line_of(value: object, location: Location, line: int = 1) -> int:
+def line_of(value: Any, location: Location, line: int = 1) -> int:
     """The line of the deepest part of `location` that the value has."""
     for part in location:
-        if isinstance(value, _Mapping) and isinstance(part, str) and part in value:
-            line, value = value.lines[part], value[part]
-        elif isinstance(value, _List) and isinstance(part, int) and part < len(value):
+        if part in getattr(value, "lines", ()):
             line, value = value.lines[part], value[part]
     return line
 
@@ -84,6 +83,8 @@ def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     unclosed = "end of stream" in problem or "expected ':'" in problem or "expected ','" in problem
     mark = (error.context_mark if unclosed else None) or error.problem_mark
     line = min(mark.line if mark else 0, len(lines) - 1)
+    if "nesting depth" in problem:  # the parser looks ahead, and can meet its own limit before ours
+        return f"{path}:{line + 1}: {_TOO_DEEP}"
     if re.match(r" *\t", lines[line]):
         fix = "This line is indented with a tab; use spaces."
     elif "escape" in problem or "hexdecimal" in problem:
@@ -180,7 +181,7 @@ class _Builder:
         if depth > self.deepest:
             self.deepest = depth
             if depth > MAX_DEPTH:
-                self._refuse(event, f"nests deeper than the limit of {MAX_DEPTH} levels. Flatten it.")
+                self._refuse(event, _TOO_DEEP)
         if self.values > MAX_VALUES or self.characters > MAX_CHARACTERS:
             limits = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
             self._refuse(event, f"with its aliases written out, the file passes the limit of {limits}. Split it.")

@@ -34,6 +34,12 @@ def _pattern(pattern: str) -> str:
     return pattern
 
 
+def _query(sql: str) -> str:
+    if not re.search(r"\b(select|from|values|pivot|unpivot|summarize|describe)\b", sql, re.IGNORECASE):
+        raise ValueError("must be a SELECT query. A known answer is written SELECT 42, and a file {file: truth.csv}.")
+    return sql
+
+
 def _id(text: str) -> str:
     if "," in text or not text.isprintable():
         raise ValueError("may hold no comma or line break, since --cases lists ids. Rename it.")
@@ -74,7 +80,9 @@ class ExpectEntry(DataEntry):
     """A table of right figures, from SQL, a file or both."""
 
     file: Path | None = Field(None, description="A file that holds the table. With `sql`, the two must agree.")  # type: ignore[assignment]
-    sql: Text | None = Field(None, description="A query over the data, in DuckDB's dialect.")
+    sql: Annotated[str, AfterValidator(_query)] | None = Field(
+        None, description="A query over the data, in DuckDB's dialect."
+    )
 
     @model_validator(mode="after")
     def _has_rows(self) -> Self:

@@ -143,7 +143,7 @@ def _written_cases(settings: TaskSettings, folder: Path, top: Place) -> Iterator
             yield written, place
             continue
         with place.pinning():
-            if not Path(written).suffix:
+            if not Path(written).suffix[1:].isalnum():
                 raise InputError("a case is a mapping with `prompt` and `expect`, or the path of a file of cases.")
             yield from listed_cases(existing_file(folder, written), top.problems)
 

@@ -65,7 +65,7 @@ def short_form(expand: Callable[[str], object], accepts: Any) -> BeforeValidator
 
 
 def names_a_secret(name: str) -> bool:
-    return bool(_SECRET_NAME.search(name))
+    return bool(_SECRET_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)))
 
 
 def checked_url(url: str) -> str:
@@ -137,7 +137,10 @@ def _key_fix(key: str, known: list[str]) -> str:
     if names_a_secret(key) and "api_key_env" in known:
         return "Keys are never stored: put it in the environment or .env, and name the variable in `api_key_env`."
     meant = next((name for name in known if key in _OTHER_NAMES.get(name, ())), key)
-    return suggest(meant, known)
+    fix = suggest(meant, known)
+    if "params" in known and not fix.startswith("Did you mean"):
+        return f"A model's own parameters go under `params`. {fix}"
+    return fix
 
 
 def _worded(error: ErrorDetails) -> str:
