@@ -1,6 +1,7 @@
 """Writes docs/cli.md from the commands themselves: uv run scripts/cli_reference.py > docs/cli.md"""
 
 import inspect
+from enum import Enum
 
 import typer
 
@@ -27,18 +28,20 @@ Results go to stdout, and progress and warnings to stderr. `bakeoff --version` p
 def value_of(parameter):
     if getattr(parameter, "is_flag", False):
         return ""
-    choices = getattr(parameter.type, "choices", None)
-    return parameter.metavar or ("\\|".join(map(str, choices)) if choices else parameter.name.upper())
+    if isinstance(parameter.default, Enum):
+        return "|".join(type(parameter.default))
+    return parameter.metavar or parameter.name.upper()
 
 
 def row(parameter):
     names = ", ".join(parameter.opts) if parameter.param_type_name == "option" else ""
-    meaning = (parameter.help or "").replace("|", "\\|")
+    meaning = parameter.help or ""
     if parameter.required:
         meaning += " Required."
     elif parameter.default is not None and parameter.default is not False and parameter.default != "":
         meaning += f" Default: {parameter.default}."
-    return f"| `{f'{names} {value_of(parameter)}'.strip()}` | {meaning.strip()} |"
+    cells = (f"`{f'{names} {value_of(parameter)}'.strip()}`", meaning.strip())
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 print(OPENING, end="")

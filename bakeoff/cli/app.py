@@ -10,7 +10,12 @@ import typer
 from bakeoff.cli.output import warn
 from bakeoff.errors import BakeoffError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120},
+)
 
 
 def _print_version(asked: bool) -> None:

@@ -5,13 +5,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-_LIMITS = "Limits"
-_CASES = "Choosing cases"
-
 Tasks = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[TASK]...",
+        metavar="TASK...",
         help="Task files, folders of them, built-in names or HealthBench JSONL. Default: tasks/, else the seed task.",
     ),
 ]
@@ -31,38 +28,26 @@ Ray = Annotated[
     str | None, typer.Option(metavar="[ADDRESS]", help="Run trials on an existing Ray cluster. Default address: auto.")
 ]
 
-Concurrency = Annotated[int, typer.Option(metavar="N", help="Calls at once, in all.", rich_help_panel=_LIMITS)]
+Concurrency = Annotated[int, typer.Option(metavar="N", help="Calls at once, in all.")]
 Budget = Annotated[
     float | None,
-    typer.Option(metavar="USD", help="Cap on the run's total spend, judge included.", rich_help_panel=_LIMITS),
+    typer.Option(metavar="USD", help="Cap on the run's total spend, judge included."),
 ]
-MaxSteps = Annotated[int, typer.Option(metavar="N", help="Model replies in a trial.", rich_help_panel=_LIMITS)]
-Timeout = Annotated[float, typer.Option(metavar="S", help="A trial's working time.", rich_help_panel=_LIMITS)]
-QueryTimeout = Annotated[float, typer.Option(metavar="S", help="Time for one SQL query.", rich_help_panel=_LIMITS)]
+MaxSteps = Annotated[int, typer.Option(metavar="N", help="Model replies in a trial.")]
+Timeout = Annotated[float, typer.Option(metavar="S", help="A trial's working time.")]
+QueryTimeout = Annotated[float, typer.Option(metavar="S", help="Time for one SQL query.")]
 
-Cases = Annotated[list[str] | None, typer.Option(metavar="ID,...", help="Only these cases.", rich_help_panel=_CASES)]
-Tags = Annotated[
-    list[str] | None, typer.Option(metavar="TAG,...", help="Only cases with one of these tags.", rich_help_panel=_CASES)
-]
-ExcludeTags = Annotated[
-    list[str] | None, typer.Option(metavar="TAG,...", help="Leave out cases with these tags.", rich_help_panel=_CASES)
-]
-Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="A seeded sample of N.", rich_help_panel=_CASES)]
-Stratify = Annotated[
-    str | None, typer.Option(metavar="PREFIX", help="Sample in proportion by tag, e.g. theme.", rich_help_panel=_CASES)
-]
-Hardest = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="The N hardest cases of a finished run.", rich_help_panel=_CASES)
-]
-HardestOf = Annotated[
-    str | None, typer.Option(metavar="RUN", help="The run for --hardest. Default: the latest.", rich_help_panel=_CASES)
-]
-SaveSubset = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Name this choice of cases.", rich_help_panel=_CASES)
-]
+Cases = Annotated[list[str] | None, typer.Option(metavar="ID,...", help="Only these cases.")]
+Tags = Annotated[list[str] | None, typer.Option(metavar="TAG,...", help="Only cases with one of these tags.")]
+ExcludeTags = Annotated[list[str] | None, typer.Option(metavar="TAG,...", help="Leave out cases with these tags.")]
+Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="A seeded sample of N.")]
+Stratify = Annotated[str | None, typer.Option(metavar="PREFIX", help="Sample in proportion by tag, e.g. theme.")]
+Hardest = Annotated[int | None, typer.Option(min=1, metavar="N", help="The N hardest cases of a finished run.")]
+HardestOf = Annotated[str | None, typer.Option(metavar="RUN", help="The run for --hardest. Default: the latest.")]
+SaveSubset = Annotated[str | None, typer.Option(metavar="NAME", help="Name this choice of cases.")]
 SubsetName = Annotated[
     str | None,
-    typer.Option("--subset", metavar="NAME", help="The cases of a named subset, or of a run.", rich_help_panel=_CASES),
+    typer.Option("--subset", metavar="NAME", help="The cases of a named subset, or of a run."),
 ]
 
 

@@ -45,13 +45,16 @@ class Budget:
         """Whether this trial can finish, with the open ones and with each rival's turn at the same case."""
         if lane.trial_cost.value is None:
             return lane.open_trials == 0 and spent < self.cap - _FLOAT_NOISE
+        turn = lane.started_trials + 1
+        behind = [rival for rival in rivals if rival.started_trials < turn] if self._even else [lane]
+        # A rival's first trial is waited for, since it may be dear. One that is failing holds up no one.
+        if any(rival.trial_cost.value is None and not rival.failing for rival in behind):
+            return False
         dearest = max(rival.trial_cost.value or 0 for rival in rivals)
 
         def cost(of: Lane) -> float:
             return dearest if of.trial_cost.value is None else of.trial_cost.value
 
         owed = sum(max(0, cost(of) - paid) for of, paid in open_trials)
-        turn = lane.started_trials + 1
-        behind = rivals if self._even else [lane]
-        wanted = sum(cost(rival) * max(0, turn - rival.started_trials) for rival in behind)
+        wanted = sum(cost(rival) * (turn - rival.started_trials) for rival in behind)
         return spent + owed + wanted <= self.cap + _FLOAT_NOISE

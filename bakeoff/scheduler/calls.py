@@ -51,6 +51,7 @@ class Turnstile:
         lane = pacer.lane
         self.in_flight -= 1
         lane.in_flight -= 1
+        lane.failing = end != "replied"
         if self.budget and pacer.reservation:
             self.budget.release(pacer.reservation)
         self.spent += cost_usd or 0

@@ -17,6 +17,7 @@ class Lane:
     open_trials: int = 0
     started_trials: int = 0
     halted: str | None = None
+    failing: bool = False  # its latest attempt gave no reply
     call_costs: CallCosts = field(default_factory=CallCosts)
     trial_cost: Mean = field(default_factory=Mean)
 

@@ -47,7 +47,7 @@ def test_signals_cost_only_the_calls_in_flight(cli):
             assert "Traceback" not in stderr
             assert ("bakeoff resume" in stderr) == (code == 130)
             command = ["resume"]
-        partial = cli.json("leaderboard")
+        partial = cli.json("leaderboard", exit=3)
         board = cli.json("resume")
 
     assert not partial["complete"]
