@@ -47,7 +47,7 @@ def leaderboard(
 ) -> None:
     """Print a stored run's leaderboard and its default model."""
     from bakeoff.cli import output
-    from bakeoff.reports.text import one_line
+    from bakeoff.reports.text import plain
     from bakeoff.store.run import find_run
 
     stored = find_run(runs_dir, run)
@@ -65,7 +65,7 @@ def leaderboard(
     if not default_only:
         output.print_board(board, format, details=details, tags=_tags_named(by or (), board))
     elif board.default:
-        print(one_line(board.default))
+        print(plain(board.default))
         if board.provisional:
             output.warn(f"{board.recommendation} {board.confidence[0]}")
     output.hold_gates(board, expect_default)

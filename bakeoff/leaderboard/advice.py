@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bakeoff.domain.leaderboard import PairedTest
 from bakeoff.leaderboard.choice import Choice, comparable
 from bakeoff.leaderboard.notes import default_reason
-from bakeoff.leaderboard.paired import is_rival
+from bakeoff.leaderboard.paired import is_rival, is_thriftier
 from bakeoff.leaderboard.phrases import counted, listed, multiple, share_of
 from bakeoff.leaderboard.tally import NOISE, Tally
 
@@ -107,7 +107,7 @@ def _how_sure(default: Tally, paired: PairedTest, choice: Choice) -> str:
         saving = f", at {share} of the cost of {strongest.model}" if share else ""
         return f"{default.model} is within {margin} of {best}{scope} (95% sure){saving}."
     unit = "repeat" if one_case else "case"
-    doubt = f"the default may be up to {counted(paired.shortfall, 'point')} below {best}{scope}"
+    doubt = f"the default may really be up to {counted(paired.shortfall, 'point')} below {best}{scope}"
     if paired.more_cases is None:
         return f"Too close to call, and more {unit}s are unlikely to settle it at this margin: {doubt}."
     return f"Too close to call: about {counted(paired.more_cases, f'more {unit}')} would settle it. For now, {doubt}."
@@ -122,5 +122,6 @@ def _alternative(default: Tally, paired: PairedTest, choice: Choice) -> Iterator
             yield f"{named}, though at any margin another would win."
         else:
             yield f"{named}: it would win at --margin {paired.alternative_margin:g}."
-    elif choice.first_of(choice.eligible) is not default and not choice.field.having("incomplete") and not choice.pick:
-        yield f"Every {thriftier} model{' that qualifies' * choice.policy.gated} scores clearly lower."
+    elif any(is_thriftier(tally, default, choice) for tally in choice.eligible):
+        all_tested = len(choice.eligible) == sum(tally.task != 0 for tally in choice.field.tallies)
+        yield f"Every {thriftier} model{'' if all_tested else ' that qualifies'} scores clearly lower."

@@ -33,7 +33,7 @@ def paired_test(choice: Choice) -> PairedTest | None:
     alternative = choice.first_of(
         tally
         for tally, sample in samples.items()
-        if tally in choice.eligible and _is_thriftier(tally, default, choice) and sample.interval()[1] >= 0
+        if tally in choice.eligible and is_thriftier(tally, default, choice) and sample.interval()[1] >= 0
     )
     return PairedTest(
         settled=settled,
@@ -51,7 +51,7 @@ def is_rival(tally: Tally, choice: Choice) -> bool:
     return passes and tally is not choice.default and tally in choice.complete
 
 
-def _is_thriftier(tally: Tally, default: Tally, choice: Choice) -> bool:
+def is_thriftier(tally: Tally, default: Tally, choice: Choice) -> bool:
     if choice.policy.prefer == "speed":
         return comparable(tally.seconds.mean) < comparable(default.seconds.mean)
     return comparable(tally.cost.mean) < comparable(default.cost.mean)

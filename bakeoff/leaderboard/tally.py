@@ -89,7 +89,9 @@ class Tally:
         self.grades: list[Grade] = [result.grade for result in self.finished if result.grade]
         self.scores = _by_case(self.scored, attrgetter("task"))
         self.case_scores = case_means(self.scores)
-        self.task, self.task_interval, _ = score(self.scores) if self.scores else (None, None, 0)
+        overall = score(self.scores) if self.scores else None
+        self.task = overall.task if overall else None
+        self.task_interval = overall.interval if overall else None
         self.cost = Measure(self.finished, "cost_usd")
         self.seconds = Measure(self.finished, "seconds")
 

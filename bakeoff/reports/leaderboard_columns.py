@@ -132,8 +132,8 @@ def _detail_columns(rows: Sequence[Row]) -> list[Column]:
     return _known_columns(
         rows,
         {
-            "Right on\nevery repeat": lambda row: percent(row.always_right_share),
-            "Noise between\nrepeats": lambda row: points(row.repeat_noise),
+            "Always\nright": lambda row: percent(row.always_right_share),
+            "Repeat\nnoise": lambda row: points(row.repeat_noise),
             "Cost per\nright answer": lambda row: dollars(row.cost_per_right_usd),
             "Cost\n(95%)": lambda row: span(row.cost_ci, dollars),
             "Seconds\n(95%)": lambda row: span(row.seconds_ci, seconds),

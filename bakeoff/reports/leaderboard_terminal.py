@@ -101,8 +101,7 @@ def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[
 def _split_table(board: Leaderboard, strips: list[_Strip], console: Console, together: bool = False) -> Iterator[Text]:
     """As many tables as the width demands. A name too long for its column goes on a line above its figures."""
     ranks, names = _ranks(board), _names(board.rows)
-    wanted = strips if together else [max(strips, key=lambda strip: strip.width)]
-    room = console.width - _width([ranks, *wanted]) - _GAP
+    room = max(console.width - _width([ranks, *strips]) - _GAP, 0 if together else console.width // 3)
     fits = [name.cell_len <= room for name in names.cells]
     lead = [
         strip._replace(cells=[cell if fit else Text(" " * blank) for cell, fit in zip(strip.cells, fits, strict=True)])
