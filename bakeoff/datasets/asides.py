@@ -9,10 +9,10 @@ from bakeoff.datasets.readings import is_missing
 Row = Sequence[str | None]
 
 TAIL_ROWS = 12
-TOTAL = re.compile(
+_TOTAL = re.compile(
     r"(grand |sub-? ?|overall )?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?|合计|合計):?", re.I
 )
-_SUMMARY = re.compile(rf"({TOTAL.pattern})( .*)?|(average|mean|count|min|max):?", re.I)
+_SUMMARY = re.compile(rf"({_TOTAL.pattern})( .*)?|(average|mean|count|min|max):?", re.I)
 _FOOTER = re.compile(
     r"[*#©†]|\(?\d+ (rows?|records?)\b|(source|notes?|rows|records)\s*:|(generated|exported|printed|created|downloaded)"
     r"( (on|by|at|from)\b|:)|page \d|end of (report|file|data|export)|copyright\b|confidential\b",
@@ -22,10 +22,11 @@ _FOOTER = re.compile(
 
 def is_units_row(row: Row, below: Sequence[Row]) -> bool:
     """Whether the first row has only short words, each above a column of figures."""
-    cells = [(position, cell) for position, cell in enumerate(row) if cell]
-    return len(below) >= 3 and all(
-        len(cell) <= 15 and not re.search(r"\d", cell) and not is_missing(cell) and _holds_figures(below, position)
-        for position, cell in cells
+    units = [(position, cell) for position, cell in enumerate(row) if cell and not is_missing(cell)]
+    return (
+        len(below) >= 3
+        and bool(units)
+        and all(re.fullmatch(r"\D{1,15}", cell) and _holds_figures(below, position) for position, cell in units)
     )
 
 
@@ -44,14 +45,20 @@ def is_closing_row(row: Row, above: Sequence[Row], sums_above: Callable[[int, st
     misplaced = not is_figure(label) and not is_missing(label) and _holds_figures(above, first)
     gaps = sum(not cell and all(other[position] for other in above) for position, cell in enumerate(row))
     if _SUMMARY.fullmatch(label) and words == 1:
-        if misplaced or (gaps and len(above) >= 3 and TOTAL.fullmatch(label)):
+        if misplaced or (gaps and len(above) >= 3 and _TOTAL.fullmatch(label)):
             return True
-        return len(above) >= 2 and bool(TOTAL.match(label)) and any(sums_above(*figure) for figure in figures)
+        return len(above) >= 2 and bool(_TOTAL.match(label)) and any(sums_above(*figure) for figure in figures)
     if _FOOTER.match(label) and len(cells) <= 2:
         return misplaced or gaps >= len(cells) + (label[0] in "*#")
     if words == 0:
         return len(above) >= 5 and gaps >= 2 and all(sums_above(*figure) for figure in figures)
     return len(cells) == 1 and misplaced and gaps > 0 and " " in label
+
+
+def may_be_total(row: Row) -> bool:
+    """Whether its only words are such as Total or North total, as on a subtotal among the data."""
+    words = [cell for cell in filled(row) if not is_figure(cell)]
+    return 0 < len(words) <= 2 and any(_TOTAL.fullmatch(word.split()[-1]) for word in words)
 
 
 def _holds_figures(rows: Sequence[Row], position: int) -> bool:

@@ -11,11 +11,12 @@ from bakeoff.datasets.connection import identifier, literal
 from bakeoff.datasets.dates import coded_date_readings, order_of
 from bakeoff.datasets.inference import TextColumn, find_readings, propose
 from bakeoff.datasets.readings import NULL_WORDS, Reading
-from bakeoff.datasets.source import DataSource, DateOrder, DecimalMark, TypeName
+from bakeoff.datasets.source import AmbiguousError, DataSource, DateOrder, DecimalMark
 from bakeoff.datasets.staging import RAW, Staged
+from bakeoff.domain.rubric import ColumnKind
 from bakeoff.errors import InputError
 
-_TYPES: dict[TypeName, str] = {
+DUCKDB_TYPES: dict[ColumnKind, str] = {
     "text": "VARCHAR",
     "integer": "BIGINT",
     "number": "DOUBLE",
@@ -44,7 +45,7 @@ def typed_select(connection: duckdb.DuckDBPyConnection, staged: Staged, source: 
     return f"SELECT {', '.join(f'{value} AS {identifier(name)}' for name, value in values.items())} FROM {RAW}"
 
 
-def _forced_types(staged: Staged, source: DataSource) -> dict[str, TypeName]:
+def _forced_types(staged: Staged, source: DataSource) -> dict[str, ColumnKind]:
     names = {name.casefold(): name for name in staged.columns}
     for wanted in source.types:
         if wanted.casefold() not in names:
@@ -85,9 +86,11 @@ def _choose(
         convention, reason = ".", "as is usual with commas between fields"
     else:
         choices = " or ".join(f"`{key}: {_spelled(convention)}`" for convention in readings)
-        raise InputError(
-            f"{source.place}: column {column.name!r} is ambiguous: {example}. "
-            f"Set {choices} for this file, or `types: {{{column.name}: text}}` to keep it as it is."
+        raise AmbiguousError(
+            f"{source.place}: column {column.name!r} is ambiguous: {example}.",
+            f"Set {choices} for this file, or `types: {{{column.name}: text}}` to keep it as it is.",
+            key,
+            list(map(str, readings)),
         )
     staged.notes.append(f"column {column.name!r} is read with `{key}: {_spelled(convention)}`, {reason} ({example}).")
     return readings[convention]
@@ -114,19 +117,18 @@ def _typed(column: TextColumn, reading: Reading, staged: Staged) -> str:
     if spellings := sorted(column.missing - {""}):
         notes.append(f"has {', '.join(map(repr, spellings))}, read as empty")
         value = f"CASE WHEN {column.cell} NOT IN ({', '.join(map(literal, spellings))}) THEN {value} END"
-    if not column.forced and reading.type == "BIGINT" and _DATE_NAME.search(column.name):
-        if coded_date_readings(column.cells):
-            notes.append(f"is read as numbers; if they stand for dates, set `types: {{{column.name}: date}}`")
+    if not column.forced and _DATE_NAME.search(column.name) and coded_date_readings(column.cells):
+        notes.append(f"is read as numbers; if they stand for dates, set `types: {{{column.name}: date}}`")
     if notes:
         staged.notes.append(f"column {column.name!r} {'; it '.join(notes)}.")
-    return f"CAST({value} AS {_TYPES[column.forced]})" if column.forced else value
+    return f"CAST({value} AS {DUCKDB_TYPES[column.forced]})" if column.forced else value
 
 
 def _text(column: TextColumn, staged: Staged, source: DataSource) -> str:
     if column.forced == "text":
         return column.cell
     if column.forced and not column.cells:
-        return f"CAST(NULL AS {_TYPES[column.forced]})"
+        return f"CAST(NULL AS {DUCKDB_TYPES[column.forced]})"
     _refuse_mixed_dates(column, source)
     odd = [cell for cell in sorted(column.cells) if not propose([cell], column.forced)]
     cause = repr((column.misfit or odd[0])[:60]) if column.misfit or odd else "cells written in different ways"

@@ -35,7 +35,7 @@ def new_database(path: Path) -> Iterator[Workspace]:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.unlink(missing_ok=True)
         try:
-            with open_workspace(partial) as workspace:
+            with open_workspace(partial, beside=path) as workspace:
                 yield workspace
                 workspace.connection.execute("CHECKPOINT")
             partial.replace(path)
@@ -71,7 +71,7 @@ def _named_parts(sources: Mapping[str, DataSource]) -> dict[str, DataSource]:
 
 
 def describe_table(connection: duckdb.DuckDBPyConnection, name: str) -> Table:
-    """Its digest adds up a hash of each row's text: one scan, whatever the row order, and none of DuckDB's own hashes."""
+    """Its digest adds up the MD5 of each row's text: one scan, in any row order, and the same in every DuckDB."""
     described = connection.execute(f"DESCRIBE {identifier(name)}").fetchall()
     columns = tuple(Column(name=row[0], type=row[1]) for row in described)
     cells = ", ".join(f"coalesce({_canonical_text(column)}, chr(30))" for column in columns)

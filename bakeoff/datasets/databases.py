@@ -14,7 +14,8 @@ from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, spool
 from bakeoff.errors import InputError
 
 _DUCKDB_TABLES = """
-    SELECT CASE table_schema WHEN 'main' THEN table_name ELSE table_schema || '.' || table_name END, table_schema, table_name
+    SELECT CASE table_schema WHEN 'main' THEN table_name ELSE table_schema || '.' || table_name END,
+        table_schema, table_name
     FROM information_schema.tables WHERE table_catalog = 'origin' ORDER BY 1
 """
 

@@ -12,13 +12,11 @@ _ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) ?(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(\d
 _ZONED = re.compile(_ZONE)
 _TIME = re.compile(r"(T|,? +)\d\d?:\d\d(:\d\d)?(\.\d{1,9})?( ?[AP]M)?$", re.I | re.A)
 _NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)", re.A)
-_MONTHS = "january february march april may june july august september october november december".split()
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _WORDS = {
-    **{month: "%B" for month in _MONTHS},
-    **{month[:3]: "%b" for month in _MONTHS},
-    **{day: "%A" for day in _WEEKDAYS},
-    **{day[:3]: "%a" for day in _WEEKDAYS},
+    "%b": "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec",
+    "%B": "january|february|march|april|june|july|august|september|october|november|december",
+    "%a": "mon|tue|wed|thu|fri|sat|sun",
+    "%A": "(mon|tues|wednes|thurs|fri|satur|sun)day",
 }
 _NAMED = re.compile(r"(%[aA],? )?(%d\.?[-/ ]?%[bB][-/ .,]*%[yY]|%[bB][-. ]+%d[-, ]+%[yY]|%Y[-/ ]%[bB][-/ ]%d)")
 _ORDINAL = r"(\d)(?:st|nd|rd|th)\b|(Sep)t\b"
@@ -97,7 +95,7 @@ def _named_format(cell: str) -> str | None:
         text = match[0]
         if text.isdigit():
             return "%Y" if len(text) == 4 else next(short, "?") if len(text) <= 2 else "?"
-        return _WORDS.get(text.lower(), "?")
+        return next((spelled for spelled, words in _WORDS.items() if re.fullmatch(words, text, re.I)), "?")
 
     spelled = re.sub(r"[0-9]+|[A-Za-z]+", code, cell)
     return spelled if _NAMED.fullmatch(spelled) else None

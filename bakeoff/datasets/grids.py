@@ -7,13 +7,13 @@ from functools import partial
 
 import duckdb
 
-from bakeoff.datasets.asides import TAIL_ROWS, TOTAL, is_closing_row, is_units_row
+from bakeoff.datasets.asides import TAIL_ROWS, is_closing_row, is_units_row, may_be_total
 from bakeoff.datasets.connection import literal
 from bakeoff.datasets.delimited import open_delimited
 from bakeoff.datasets.layout import Grid, column_names, filled, quote_row
 from bakeoff.datasets.numbers import number_readings
 from bakeoff.datasets.source import DataSource
-from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, spool_rows
+from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, spool_rows, stage_text
 from bakeoff.datasets.text import open_text
 from bakeoff.datasets.workbooks import read_sheet
 from bakeoff.errors import InputError
@@ -57,7 +57,7 @@ def fitted_rows(grid: Grid, source: DataSource) -> Iterator[tuple[int, list[str]
 
 def _stage_lines(workspace: Workspace, grid: Grid, source: DataSource) -> None:
     rows = (cells for _, cells in fitted_rows(grid, source))
-    _create(workspace.connection, spool_rows(workspace, rows, len(grid.header.cells)), len(grid.header.cells))
+    stage_text(workspace.connection, spool_rows(workspace, rows, len(grid.header.cells)), len(grid.header.cells))
 
 
 def _stage_in_bulk(workspace: Workspace, grid: Grid, source: DataSource, separator: str) -> bool:
@@ -75,17 +75,12 @@ def _stage_in_bulk(workspace: Workspace, grid: Grid, source: DataSource, separat
         f"""quote = '"', escape = '"', new_line = '\\n', columns = {{{columns}}}, hive_partitioning = false)"""
     )
     try:
-        _create(workspace.connection, query, width)
+        stage_text(workspace.connection, query, width)
     except duckdb.InvalidInputException:
         return False
     finally:
         body.unlink()
     return True
-
-
-def _create(connection: duckdb.DuckDBPyConnection, query: str, width: int) -> None:
-    cells = ", ".join(f"nullif(trim(nfc_normalize(c{position})), '') AS c{position}" for position in range(width))
-    connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT {cells} FROM ({query})")
 
 
 def _tidy(connection: duckdb.DuckDBPyConnection, grid: Grid) -> dict[str, str]:
@@ -114,23 +109,23 @@ def _remove_asides(connection: duckdb.DuckDBPyConnection, notes: list[str]) -> N
     def remove(rowid: int, cells: list[str | None], what: str) -> None:
         connection.execute(f"DELETE FROM {RAW} WHERE rowid = {rowid}")
         first.pop(rowid, None)
+        last.pop(rowid, None)
         notes.append(f"left out {what}: {quote_row(cells)}.")
 
     first = rows(f"LIMIT {_FIRST_ROWS}")
+    last = rows(f"ORDER BY rowid DESC LIMIT {TAIL_ROWS}")
     if not first:
         return
     top, *below = first.values()
     if is_units_row(top, below):
         remove(min(first), top, "a row of units")
-    for rowid, cells in rows(f"ORDER BY rowid DESC LIMIT {TAIL_ROWS}").items():
+    for rowid, cells in list(last.items()):
         above = [row for other, row in first.items() if other < rowid]
         if not is_closing_row(cells, above, partial(_sums_above, connection, rowid)):
             break
         remove(rowid, cells, "a total or footer")
-    for cells in first.values():
-        if (label := filled(cells)[0]) and TOTAL.fullmatch(label):
-            notes.append(f"kept {quote_row(cells)} as data. If it is a total, delete it, or sums will count it.")
-            break
+    if total := next(filter(may_be_total, [*first.values(), *last.values()]), None):
+        notes.append(f"kept {quote_row(total)} as data. If such rows are totals, delete them, or sums will count them.")
 
 
 def _sums_above(connection: duckdb.DuckDBPyConnection, rowid: int, position: int, total: str) -> bool:

@@ -14,10 +14,11 @@ from bakeoff.datasets.connection import literal
 from bakeoff.datasets.dates import coded_date_readings, date_readings
 from bakeoff.datasets.numbers import number_readings
 from bakeoff.datasets.readings import MISSING, Reading, cast_reading, is_missing
-from bakeoff.datasets.source import TypeName
+from bakeoff.domain.rubric import ColumnKind
 
 SAMPLE_ROWS = 200
 _MISFITS = 50
+_MISSING_LIST = literal("\x1f".join(["", *MISSING, ""]))  # DuckDB would plan a long IN list as a join, for each column
 _BOOLEAN = r"(?i)true|false"
 _YES_OR_NO = r"(?i)true|false|yes|no|[tfyn01]"
 _TIME = r"([01]?\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?"
@@ -27,7 +28,7 @@ _TIME = r"([01]?\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?"
 class TextColumn:
     name: str
     cell: str  # the SQL of its text
-    forced: TypeName | None
+    forced: ColumnKind | None
     cells: set[str] = field(default_factory=set)  # a sample, with every kind of cell that has decided anything
     missing: set[str] = field(default_factory=set)  # the spellings of a missing value that it has
     readings: list[Reading] = field(default_factory=list)  # all that fit every cell; with none, it is text
@@ -52,7 +53,7 @@ def find_readings(connection: duckdb.DuckDBPyConnection, table: str, columns: Se
         pending = _test(connection, table, pending)
 
 
-def propose(cells: Collection[str], forced: TypeName | None) -> list[Reading]:
+def propose(cells: Collection[str], forced: ColumnKind | None) -> list[Reading]:
     match forced:
         case "text":
             return []
@@ -91,7 +92,7 @@ def _test(connection: duckdb.DuckDBPyConnection, table: str, columns: Sequence[T
 def _probes(column: TextColumn) -> list[str]:
     """Aggregates for some of the cells that each reading can't take, then for the spellings of missing."""
     cell = column.cell
-    missing = f"(strlen({cell}) <= 10 AND lower({cell}) IN ({', '.join(map(literal, MISSING))}))"
+    missing = f"(strlen({cell}) <= 10 AND contains({_MISSING_LIST}, chr(31) || lower({cell}) || chr(31)))"
     tests = [reading.fits(cell) for reading in column.readings] or ["true" if column.cells else "false"]
     return [
         *(f"min(CASE WHEN {fits} THEN NULL WHEN NOT {missing} THEN {cell} END, {_MISFITS})" for fits in tests),

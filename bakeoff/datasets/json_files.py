@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import duckdb
@@ -10,7 +11,7 @@ import duckdb
 from bakeoff.datasets.connection import literal
 from bakeoff.datasets.layout import MAX_COLUMNS, column_names
 from bakeoff.datasets.source import DataSource
-from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal
+from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, stage_text
 from bakeoff.datasets.text import open_text
 from bakeoff.errors import InputError
 
@@ -18,12 +19,14 @@ MAX_DOCUMENT_BYTES = 200_000_000
 
 
 def is_json_lines(source: DataSource) -> bool:
-    """By content where it can tell, since many a .json file holds an object on each line."""
-    if source.file.suffix.lower() != ".json":
-        return True
+    """By content, since many a .json file holds an object on each line, and some .jsonl files hold one list."""
     with open_text(source.file, source.encoding) as file:
-        first, second = file.readline(1 << 20).strip(), file.readline(1 << 20).strip()
-    return first.startswith("{") and first.endswith("}") and second.startswith("{")
+        first, second = islice(chain(filter(None, map(str.strip, file)), ["", ""]), 2)
+    if not first:
+        raise InputError(f"{source.file}: it is empty.")
+    if source.file.suffix.lower() == ".json":
+        return first.startswith("{") and first.endswith("}") and second.startswith("{")
+    return not first.startswith("[")
 
 
 def json_tables(source: DataSource) -> list[str]:
@@ -65,7 +68,7 @@ def _stage_objects(connection: duckdb.DuckDBPyConnection, lines: Path, source: D
     pointers = ", ".join(literal("/" + key.replace("~", "~0").replace("/", "~1")) for key in keys)
     cells = ", ".join(f"cells[{position + 1}] AS c{position}" for position in range(len(keys)))
     values = f"SELECT json_extract_string(json, [{pointers}]) AS cells FROM {objects}"
-    connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT {cells} FROM ({values})")
+    stage_text(connection, f"SELECT {cells} FROM ({values})", len(keys))
     notes: list[str] = []
     columns = {name: f"c{position}" for position, name in enumerate(column_names(list(keys), notes))}
     return Staged(columns, notes, verbatim=True, decimal_points=True, declared_text=frozenset(text))

@@ -13,6 +13,7 @@ _WHOLE = r"(0|[1-9]\d{0,14})"
 _EXPONENT = r"(\d+{mark}\d*[eE][-+]?|\d+[eE][-+])\d\d?\d?"
 _GAPS = " \u00a0\u202f'’"
 _SPACE = "[ \u00a0\u202f]?"
+_PHONE = re.compile(r"\+[ \d]{8}")
 _UNIT = re.compile(r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪%]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|kr|zł)\b")
 
 
@@ -21,9 +22,8 @@ def number_readings(cells: Collection[str], *, forced: bool = False) -> list[Rea
 
     `forced` lets in what would otherwise be taken for a code, such as 007.
     """
-    if whole := cast_reading("BIGINT", r"[-+]?\d{1,18}(\.0+)?" if forced else _INTEGER, cells):
-        if not forced or not any(re.fullmatch(r"[-+]?\d{1,3}\.000", cell) for cell in cells):
-            return whole
+    if whole := cast_reading("BIGINT", r"[-+]?\d{1,18}(\.00?)?" if forced else _INTEGER, cells):
+        return whole
     units = set(_UNIT.findall("\n".join(cells)))
     if len(units) > 1:
         return []
@@ -40,25 +40,27 @@ def _reading(cells: Collection[str], mark: str, unit: str | None, forced: bool) 
     fraction = rf"[{mark}]\d+"
     exponent = _EXPONENT.format(mark=f"[{mark}]")
     convention = mark if any("." in cell or "," in cell for cell in cells) else None
-    note = "has decimal commas" if mark == "," else None
+    note = "is read with a decimal comma" if mark == "," else None
 
     plain = rf"-?{whole}({fraction})?|\+\d{{1,6}}({fraction})?|[-+]?({fraction}|{exponent})"
-    if all_match(plain, cells):
+    zero = rf"([{mark}]0)?"  # how a data frame writes whole numbers
+    is_whole = not any(re.search(rf"[{mark}]([1-9]|\d\d)|[\d{mark}][eE][-+\d]", cell) for cell in cells)
+    if not is_whole and all_match(plain, cells):
         spelled = "{}" if mark == "." else "replace({}, ',', '.')"
         return Reading("DOUBLE", matches(plain), lambda c: f"TRY_CAST({spelled.format(c)} AS DOUBLE)", convention, note)
 
-    grouped = rf"[1-9]\d{{0,2}}([{other}{_GAPS}]\d{{3}}){{1,4}}" + (r"|[1-9]\d?(,\d\d){1,4},\d{3}" * (mark == "."))
-    is_whole = not any(mark in cell or "e" in cell.lower().replace("eur", "") for cell in cells)
-    figure = rf"({whole}|{grouped})" if is_whole else rf"(({whole}|{grouped})({fraction})?|{fraction}|{exponent})"
-    pattern = _dressed(figure, unit)
-    if not all_match(pattern, cells) or any(re.match(r"\+\d{1,3}[ \d]{7}", cell) for cell in cells):
+    lakhs = r"|[1-9]\d?(,\d\d){1,4},\d{3}" if mark == "." else ""
+    grouped = rf"({whole}|[1-9]\d{{0,2}}([{other}{_GAPS}]\d{{3}}){{1,4}}{lakhs})"
+    pattern = _dressed(grouped + zero if is_whole else rf"({grouped}({fraction})?|{fraction}|{exponent})", unit)
+    if not all_match(pattern, cells) or any(_PHONE.match(cell) for cell in cells):
         return None
     type_name = "BIGINT" if is_whole else "DOUBLE"
+    dressing = literal(f"^[^0-9{mark}]+|[^0-9]+$|[{other}{_GAPS}]")
 
     def value(cell: str) -> str:
-        bare = f"replace({cell}, {literal(unit)}, '')" if unit else cell
-        digits = f"replace(regexp_replace({bare}, '^[^0-9{mark}]+|[^0-9]+$|[{other}{_GAPS}]', '', 'g'), ',', '.')"
-        return f"CASE WHEN regexp_matches({cell}, '^[^0-9]*[-−(]|-$') THEN -1 ELSE 1 END * TRY_CAST({digits} AS {type_name})"
+        digits = f"replace(regexp_replace({cell}, {dressing}, '', 'g'), ',', '.')"
+        sign = f"CASE WHEN regexp_matches({cell}, '^[^0-9]*[-−(]|-$') THEN -1 ELSE 1 END"
+        return f"({sign} * TRY_CAST({digits} AS {type_name}) + 0)"  # + 0 turns -0.0 into 0.0
 
     if unit:
         note = "is in percent, so 12% is 12" if unit == "%" else f"is in {unit}, and is read without the sign"

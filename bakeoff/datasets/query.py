@@ -10,6 +10,7 @@ from pathlib import Path
 import duckdb
 
 from bakeoff.datasets.connection import open_locked
+from bakeoff.datasets.layout import column_names
 from bakeoff.domain.base import Cell
 from bakeoff.domain.rubric import ColumnKind
 from bakeoff.errors import InputError
@@ -49,9 +50,9 @@ def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str) -> Rows:
     if len(rows) > MAX_ROWS:
         raise InputError(f"The result has more than {MAX_ROWS:,} rows. Group or filter it.")
     return Rows(
-        columns=tuple(column[0] for column in description),
+        columns=tuple(column_names([column[0] for column in description], [])),
         kinds=tuple(kind_of(str(column[1])) for column in description),
-        rows=tuple(tuple(map(_cell, row)) for row in rows),
+        rows=tuple(tuple(map(as_cell, row)) for row in rows),
     )
 
 
@@ -68,7 +69,7 @@ def kind_of(duckdb_type: str) -> ColumnKind:
     return "boolean" if name == "BOOLEAN" else "date" if name == "DATE" else "text"
 
 
-def _cell(value: object) -> Cell:
+def as_cell(value: object) -> Cell:
     match value:
         case None | str() | int():
             return value

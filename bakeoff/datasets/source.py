@@ -7,10 +7,21 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from bakeoff.domain.base import Frozen
+from bakeoff.domain.rubric import ColumnKind
+from bakeoff.errors import InputError
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
 DecimalMark = Literal[".", ","]
-TypeName = Literal["text", "integer", "number", "boolean", "date", "timestamp"]
+
+
+class AmbiguousError(InputError):
+    """A column that can be read in two ways, until `setting` is one of `choices`."""
+
+    def __init__(self, finding: str, advice: str, setting: str, choices: list[str]) -> None:
+        super().__init__(f"{finding} {advice}")
+        self.finding = finding
+        self.setting = setting
+        self.choices = choices
 
 
 class DataSource(Frozen):
@@ -21,7 +32,7 @@ class DataSource(Frozen):
     encoding: str | None = Field(None, description="Needed only if it is not UTF-8, UTF-16 or Windows-1252.")
     date_order: DateOrder | None = Field(None, description="How to read dates such as 01/02/2024.")
     decimal: DecimalMark | None = Field(None, description="The decimal mark, for numbers such as 1.234 or 1,234.")
-    types: dict[str, TypeName] = Field({}, description="Column name to type, in place of the inferred one.")
+    types: dict[str, ColumnKind] = Field({}, description="Column name to type, in place of the inferred one.")
 
     @field_validator("encoding")
     @classmethod

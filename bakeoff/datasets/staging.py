@@ -32,16 +32,16 @@ class Staged:
     columns: dict[str, str]  # name -> its column in RAW
     notes: list[str] = field(default_factory=list)
     typed: bool = False  # the file's own types are kept
-    verbatim: bool = False  # a program wrote it, so text is kept as it is
+    verbatim: bool = False  # it has nulls of its own, so the word NULL is text
     decimal_points: bool = False  # its numbers were stored as numbers
     likely_point: bool = False
     declared_text: frozenset[str] = frozenset()
 
 
 @contextmanager
-def open_workspace(database: Path | None = None) -> Iterator[Workspace]:
-    # Beside the database, because /tmp is often held in memory.
-    with TemporaryDirectory(prefix=".loading-", dir=database.parent if database else None) as folder:
+def open_workspace(database: Path | None = None, *, beside: Path | None = None) -> Iterator[Workspace]:
+    """Large jobs keep their scratch folder `beside` their output, because /tmp is often held in memory."""
+    with TemporaryDirectory(prefix=".loading-", dir=beside.parent if beside else None) as folder:
         config = {**OFFLINE, "memory_limit": MEMORY_LIMIT, "temp_directory": str(Path(folder, "spill"))}
         with duckdb.connect(database or ":memory:", config=config) as connection:
             connection.execute("SET enable_progress_bar = false")
@@ -63,6 +63,13 @@ def spool_rows(workspace: Workspace, rows: Iterable[Sequence[object]], width: in
         f"format = 'newline_delimited', columns = {{batch: 'VARCHAR[][]'}}, hive_partitioning = false, "
         f"maximum_object_size = {max(longest, 1 << 20)}))"
     )
+
+
+def stage_text(connection: duckdb.DuckDBPyConnection, query: str, width: int) -> None:
+    """Stages columns c0, c1 and so on, so that text which looks the same is the same, and an empty cell is NULL."""
+    tidy = "nullif(trim(nfc_normalize(replace(c{0}, chr(160), ' '))), '') AS c{0}"
+    cells = ", ".join(map(tidy.format, range(width)))
+    connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT {cells} FROM ({query})")
 
 
 def _as_text(value: object) -> str:

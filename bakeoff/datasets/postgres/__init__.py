@@ -1,0 +1,1 @@
+"""Snapshots of PostgreSQL tables, and the results of gold SQL beside them."""

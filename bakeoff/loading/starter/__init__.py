@@ -1,0 +1,1 @@
+"""What `init` does: turns the user's data into a task that runs as it is."""
