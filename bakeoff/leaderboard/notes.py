@@ -8,6 +8,7 @@ from bakeoff.leaderboard.choice import Choice, comparable, failed_gate
 from bakeoff.leaderboard.field import Field, figures
 from bakeoff.leaderboard.phrases import counted, multiple, shortened
 from bakeoff.leaderboard.tally import NOISE, Tally, is_right
+from bakeoff.stats.intervals import FULL_SCORE
 
 _FAILURES = {
     "out_of_steps": "ran out of steps",
@@ -32,7 +33,7 @@ def reason(tally: Tally, choice: Choice) -> str:
     if tally is choice.default:
         return default_reason(choice.default, choice)
     if tally not in choice.contenders:
-        return f"{counted(choice.gap(tally), 'point')} below the best"
+        return _outside_margin(choice.gap(tally), choice.policy.margin)
     if tally in choice.extra_depth:
         more = counted((tally.depth or 0) - (choice.default.depth or 0), "more depth point")
         return ", at ".join(filter(None, (more, _times(tally.cost.mean, choice.default.cost.mean, "cost"))))
@@ -75,6 +76,12 @@ def _shortfall(tally: Tally, field: Field) -> str:
     return f"incomplete: {progress} scored"
 
 
+def _outside_margin(gap: float, margin: float) -> str:
+    if round(gap, 1) > margin:
+        return f"{counted(gap, 'point')} below the best"
+    return f"{gap:.3g} points below the best, just outside the margin"
+
+
 def _times(own: float | None, defaults: float | None, what: str) -> str | None:
     if not own or not defaults or own < 1.005 * defaults:
         return None
@@ -111,7 +118,8 @@ def _grades(tally: Tally) -> Iterator[str]:
         if summary:
             yield summary
         return
-    if tally.right:
+    # For pass/fail scores with no example to follow, the count would only repeat the task score.
+    if tally.right and (summary or any(0 < (result.task or 0) < FULL_SCORE for result in tally.scored)):
         yield f"Right on {tally.right:,} of {len(tally.scored):,}"
     if worst and summary and not is_right(worst.task or 0):
         yield f"{summary} (case {worst.case})" if len(tally.scores) > 1 else summary

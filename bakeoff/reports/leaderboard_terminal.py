@@ -88,6 +88,7 @@ def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[
         vendors + figures + recommend,
         vendors + needed + recommend,
         needed + recommend,
+        narrow + recommend,
         vendors + needed,
         needed,
         narrow,
@@ -168,7 +169,7 @@ def _notes(rows: Sequence[Row], shown: set[str], console: Console) -> Iterator[T
     labels = _names(rows).cells
     for label, row in zip(labels, rows, strict=True):
         if row.vendor and "Vendor" not in shown:
-            label.append(f" {row.vendor}", "not bold dim default")
+            label.append(f" ({row.vendor})", "not bold dim default")
     indent = max(label.cell_len for label in labels) + _GAP
     beside = console.width - indent >= _NOTE_WIDTH
     for label, row in zip(labels, rows, strict=True):

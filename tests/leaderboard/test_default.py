@@ -30,6 +30,11 @@ def test_a_margin_that_is_met_only_without_float_noise():
     assert board_of(trials("best", [64.4], 0.5), trials("cheap", [62.4], 0.1)).default == "cheap"
 
 
+def test_a_gap_that_rounds_to_the_margin_is_shown_with_more_digits():
+    board = board_of(trials("best", [74.75], 0.5), trials("cheap", [72.73], 0.1))
+    assert board.rows[1].reason == "2.02 points below the best, just outside the margin"
+
+
 def test_a_score_of_0_is_never_the_default():
     assert board_of(trials("some", [1], 0.5), trials("none", [0], 0.1)).default == "some"
     board = board_of(trials("a", [0]), trials("b", [0]))
