@@ -140,9 +140,8 @@ def through_peer(name, environments):
 
 
 async def compare_with_peers(only):
-    print(
-        "| Harness | At once | CPU a step | Start-up | Peak memory | Reported / true seconds |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Harness | At once | CPU a step | Start-up | Peak memory | Reported / true seconds |")
+    print("|---|--:|--:|--:|--:|--:|")
     ours = {"bakeoff": through_bakeoff(direct=True), "bakeoff via LiteLLM": through_bakeoff(direct=False)}
     with tempfile.TemporaryDirectory() as environments:
         for name in only or [*ours, *PEERS]:

@@ -42,6 +42,9 @@ for _group in ("running", "regrading", "leaderboard", "inspecting", "deciding", 
         except ImportError as error:
             print(f"{_group} commands are unavailable: {error}", file=sys.stderr)
 
+for _command in app.registered_commands:  # or the list of commands cuts each summary short
+    _command.short_help = (_command.callback.__doc__ or "").partition("\n")[0]
+
 
 def main() -> None:
     try:

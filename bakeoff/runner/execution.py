@@ -51,13 +51,12 @@ class _Execution:
     async def run(self) -> None:
         await self._grader.catch_up({result.key for result in self._earlier if result.task is None})
         lag = LagMeter()
-        if self._writer.manifest.race is None:
-            self._choose_plan()
-            watcher = asyncio.create_task(lag.watch())
-            try:
-                await self._scheduler.run(self._plan, self._make_trial)
-            finally:
-                watcher.cancel()
+        self._choose_plan()
+        watcher = asyncio.create_task(lag.watch())
+        try:
+            await self._scheduler.run(self._plan, self._make_trial)
+        finally:
+            watcher.cancel()
         # Grading waits until no call is being timed, so that its CPU is never charged to a model.
         self._grader.grade_the_rest()
         if self._race:
@@ -76,8 +75,10 @@ class _Execution:
         if manifest.options.race:
             from bakeoff.runner.race_plan import RacePlan  # it brings NumPy
 
-            judged = [result for result in read_results(self._writer.run()) if result.outcome]
-            self._plan = self._race = RacePlan(manifest, judged, self._backlog.started)
+            run = self._writer.run()
+            judged = [result for result in read_results(run) if result.outcome]
+            guarded = [case.id for case in run.cases().values() if any(check.blocking for check in case.rubric.checks)]
+            self._plan = self._race = RacePlan(manifest, judged, self._backlog.started, guarded)
         else:
             self._plan = FullPlan(manifest, {result.key for result in self._earlier})
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bakeoff.domain.candidate import CandidateSpec, FunctionSpec, ModelSpec, UsedPrice
+from bakeoff.domain.result import Result
 from bakeoff.domain.run import Harness, Manifest
 from bakeoff.errors import InputError
 from bakeoff.leaderboard.results import read_results
@@ -30,10 +31,10 @@ async def resume_run(run: Run, host: Host, models: Sequence[str] = (), budget: f
         manifest = manifest.model_copy(update={"options": with_budget(manifest.options, budget)})
         results = read_results(run)
         finished = Counter(result.model for result in results if result.outcome)
-        planned = 0 if manifest.race else len(manifest.cases) * manifest.options.repeats
+        planned = len(manifest.cases) * manifest.options.repeats
         # Only those with work left are opened, so that last week's keys and programs need not be at hand.
         busy = [spec for spec in manifest.candidates if finished[spec.name] < planned]
-        if not busy and all(result.task is not None for result in results if result.outcome):
+        if _is_done(manifest, results, busy):
             return run
         _check_functions(busy, host)
         judge = manifest.judge
@@ -45,9 +46,19 @@ async def resume_run(run: Run, host: Host, models: Sequence[str] = (), budget: f
         async with gateway, lineup as answerer:
             _check_harness(manifest, answerer.harness)
             prices = {**manifest.prices, **gateway.prices}
-            writer.write_manifest(manifest.model_copy(update={"prices": prices, "halted": {}}))
+            writer.write_manifest(manifest.model_copy(update={"prices": prices, "halted": {}, "race": None}))
             await execute(writer, answerer, gateway, host.observer)
         return writer.run()
+
+
+def _is_done(manifest: Manifest, results: Sequence[Result], busy: Sequence[CandidateSpec]) -> bool:
+    if any(result.outcome and result.task is None for result in results):
+        return False
+    if not manifest.options.race:
+        return not busy
+    # A model that an outage took out of the race is neither its pick nor stopped, and gets another chance.
+    race = manifest.race
+    return race is not None and all(spec.name in (race.pick, *race.stopped) for spec in busy)
 
 
 def _with_models(run: Run, models: Sequence[str], host: Host) -> Manifest:

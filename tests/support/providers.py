@@ -103,7 +103,7 @@ def _responses_turn(step):
             {
                 "type": "function_call",
                 "id": f"fc_{step}{n}",
-                "call_id": f"call_{step}{n}",
+                "call_id": f"call_{step}x{n}",
                 "name": "query",
                 "arguments": json.dumps({"sql": sql}),
                 "status": "completed",
