@@ -14,11 +14,12 @@ from bakeoff.errors import InputError, UnfinishedError
 from bakeoff.gateway.faults import PassingError, failure_of, has_failed
 from bakeoff.gateway.meter import meter
 from bakeoff.gateway.price_list import PriceList
-from bakeoff.gateway.providers import ProviderRoute, lent_environment
+from bakeoff.gateway.providers import ProviderRoute
 from bakeoff.gateway.replies import is_completion, read_reply
 from bakeoff.gateway.retries import retrying
 from bakeoff.gateway.routes import DirectRoute, Route
 from bakeoff.gateway.secrets import Redactor
+from bakeoff.gateway.translation import litellm_environment
 from bakeoff.gateway.wire import Exchange, NoResponseError, Wire
 
 _HARNESS = "every model runs in the same loop"
@@ -57,8 +58,14 @@ class Gateway:
             stack.push_async_callback(self._wire.close)
             providers = {name: route for name, route in self._routes.items() if isinstance(route, ProviderRoute)}
             if providers:
-                stack.enter_context(lent_environment(self._env))
-            self._report({name: problem for name, route in providers.items() if (problem := await route.rehearse())})
+                stack.enter_context(litellm_environment(self._env))
+            problems = {}
+            for name, route in providers.items():
+                try:
+                    await route.rehearse()
+                except InputError as problem:
+                    problems[name] = str(problem)
+            self._report(problems)
             self._opened = stack.pop_all()
         return self
 
@@ -120,7 +127,10 @@ class Gateway:
 
 
 def _route(spec: ModelSpec, env: Mapping[str, str]) -> Route:
-    for name in spec.params:
+    extra = spec.params.get("extra_body")
+    if spec.base_url and "extra_headers" in spec.params:
+        raise InputError("remove extra_headers from its params: at a base URL they would be sent in the body.")
+    for name in (*spec.params, *(extra if isinstance(extra, dict) else ())):
         if name in _RESERVED_PARAMS:
             raise InputError(f"remove {name} from its params: {_RESERVED_PARAMS[name]}.")
     return DirectRoute(spec, spec.base_url, env) if spec.base_url else ProviderRoute(spec, env)

@@ -1,72 +1,74 @@
 """The way out through LiteLLM, to a named provider."""
 
 import json
-import os
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from yarl import URL
 
 from bakeoff.domain.candidate import ModelSpec
+from bakeoff.errors import UnfinishedError
 from bakeoff.gateway.faults import has_failed
+from bakeoff.gateway.native import read_natively, without_estimates
+from bakeoff.gateway.provider_checks import check_provider, rehearse
 from bakeoff.gateway.routes import named_key
-from bakeoff.gateway.translation import Settled, load_litellm, translate
+from bakeoff.gateway.translation import Settled, complaint, litellm_environment, translate
 from bakeoff.gateway.wire import Exchange, Wire
 
 if TYPE_CHECKING:
-    pass
-
-_lent: Counter[str] = Counter()
-
-
-@contextmanager
-def lent_environment(env: Mapping[str, str]) -> Iterator[None]:
-    """LiteLLM reads keys from os.environ alone, so what .env adds is put there while any gateway needs it."""
-    names = [name for name in env if name in _lent or name not in os.environ]
-    _lent.update(names)
-    os.environ.update({name: env[name] for name in names})
-    try:
-        yield
-    finally:
-        _lent.subtract(names)
-        for name in names:
-            if not _lent[name]:
-                del _lent[name]
-                os.environ.pop(name, None)
+    import httpx
 
 
 class ProviderRoute:
     def __init__(self, spec: ModelSpec, env: Mapping[str, str]) -> None:
         self._spec = spec
+        self._env = env
         key = named_key(spec, env)
         self._key = {"api_key": key} if key else {}
+        with litellm_environment(env):
+            self._provider = check_provider(spec, has_key=bool(key))
 
-    async def rehearse(self) -> str | None:
-        load_litellm()
-        return None
+    async def rehearse(self) -> None:
+        await rehearse(self._spec, self._provider, self._key, self._env)
 
     async def send(self, wire: Wire, request: bytes, timeout: float) -> Exchange:
+        attempt = _Attempt(wire, timeout)
+        await wire.take_turn()
+        try:
+            translated = await translate(json.loads(request) | self._key, attempt.send)
+        except Exception as error:
+            if attempt.exchange is None:
+                raise UnfinishedError(f"LiteLLM could not send the request: {complaint(error)}") from None
+            return attempt.exchange  # LiteLLM can't read it either, so it is no completion
+        if attempt.error:
+            raise attempt.error
+        if attempt.exchange is None:
+            raise UnfinishedError("LiteLLM answered without a request that the meter could see.")
+        return attempt.exchange if translated is None else without_estimates(attempt.exchange, translated)
+
+
+class _Attempt:
+    """Stands where LiteLLM's HTTP transport would."""
+
+    def __init__(self, wire: Wire, timeout: float) -> None:
+        self._wire = wire
+        self._timeout = timeout
+        self.exchange: Exchange | None = None
+        self.error: Exception | None = None
+
+    async def send(self, request: "httpx.Request") -> "httpx.Response":
         import httpx
 
-        outcome: Exchange | Exception | None = None
-
-        async def sender(worded: httpx.Request) -> httpx.Response:
-            nonlocal outcome
-            try:
-                outcome = await wire.post(URL(str(worded.url), encoded=True), worded.headers, worded.content, timeout)
-            except Exception as error:
-                outcome = error
-                raise Settled from None
-            if has_failed(outcome) or "choices" in outcome.body:
-                raise Settled
-            return httpx.Response(outcome.status, content=outcome.content, headers={"Content-Type": "application/json"})
-
-        await wire.take_turn()
-        body = await translate(json.loads(request) | self._key, sender)
-        if isinstance(outcome, Exception):
-            raise outcome
-        assert outcome
-        return replace(outcome, body=body) if body else outcome
+        url = URL(str(request.url), encoded=True)
+        try:
+            self.exchange = await self._wire.post(url, request.headers, request.content, self._timeout)
+        except Exception as error:
+            self.error = error
+            raise Settled from None
+        # A reply in the OpenAI form needs no translation, and LiteLLM's would rewrite it.
+        if has_failed(self.exchange) or url.path.endswith("/chat/completions"):
+            raise Settled
+        if native := read_natively(self.exchange):
+            self.exchange = native
+            raise Settled
+        return httpx.Response(200, content=self.exchange.content, headers={"Content-Type": "application/json"})

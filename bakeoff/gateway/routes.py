@@ -35,17 +35,14 @@ def named_key(spec: ModelSpec, env: Mapping[str, str]) -> str | None:
         return None
     key = env.get(spec.api_key_env, "").strip()
     if not key and not spec.key_optional:
-        raise missing_variables([spec.api_key_env])
+        raise missing_variable(spec.api_key_env)
     if not (key.isascii() and key.isprintable()):
         raise InputError(f"{spec.api_key_env} holds a line break or another character that no key has. Copy it again.")
     return key or None
 
 
-def missing_variables(names: list[str]) -> InputError:
-    verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
-    return InputError(
-        f"{' and '.join(names)} {verb} not set. Set {them} in the environment, or in .env in this folder."
-    )
+def missing_variable(name: str) -> InputError:
+    return InputError(f"{name} is not set. Set it in the environment, or in a .env file in this folder.")
 
 
 def _endpoint(base_url: str) -> URL:

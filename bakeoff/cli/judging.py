@@ -1,0 +1,108 @@
+"""Commands that look into judged runs: criteria, answers and judges."""
+
+import re
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bakeoff.cli.options import RUNS, Format, FormatOption, Margin, RunArgument, RunsDir
+from bakeoff.errors import InputError
+
+if TYPE_CHECKING:
+    from bakeoff.domain.policy import Policy
+    from bakeoff.store.run import Run
+
+
+def register(app: typer.Typer) -> None:
+    for command in (criteria, answers, judges):
+        app.command()(command)
+
+
+def criteria(
+    run: RunArgument = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many criteria for each model.")] = 5,
+    judge: Annotated[str | None, typer.Option(metavar="MODEL", help="Whose verdicts. Default: the latest.")] = None,
+    runs_dir: RunsDir = RUNS,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the criteria that lost each model the most points."""
+    from bakeoff.leaderboard.judged_answers import costliest_criteria
+    from bakeoff.leaderboard.results import read_results
+    from bakeoff.reports.judged import print_losses
+
+    stored = _with_answers(runs_dir, run)
+    cases = stored.cases()
+    if not any(case.rubric.criteria for case in cases.values()):
+        raise InputError(f"Run {stored.manifest.id} has no criteria. `bakeoff show MODEL` explains its grades.")
+    results = read_results(stored, judge)
+    _warn_of(sum(bool(result.grade and result.grade.missing_verdicts) for result in results))
+    losses = costliest_criteria(results, cases)
+    by_model = ([loss for loss in losses if loss.model == model] for model in stored.manifest.models)
+    print_losses([loss for own in by_model for loss in own[:top]], format)
+
+
+def answers(
+    run: RunArgument = None,
+    pattern: Annotated[
+        list[str] | None, typer.Option(metavar="REGEX", help="Show the share of answers that match. May be repeated.")
+    ] = None,
+    runs_dir: RunsDir = RUNS,
+    format: FormatOption = Format.table,
+) -> None:
+    """Show how long each model's answers are, and how many were cut off or match a pattern."""
+    from bakeoff.leaderboard.judged_answers import answer_statistics
+    from bakeoff.reports.judged import print_answer_statistics
+
+    try:
+        patterns = [re.compile(each) for each in pattern or ()]
+    except re.error as error:
+        raise InputError(f"--pattern {error.pattern!r} is no regular expression: {error}.") from None
+    stored = _with_answers(runs_dir, run)
+    print_answer_statistics(answer_statistics(stored.trials(), stored.manifest.models, patterns), format)
+
+
+def judges(
+    run: RunArgument = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own verdicts: model, case, criterion, met.")
+    ] = None,
+    runs_dir: RunsDir = RUNS,
+    format: FormatOption = Format.table,
+    margin: Margin = None,
+) -> None:
+    """Compare a run's judges with each other, or with your labels."""
+    from bakeoff.cli.output import policy_from
+    from bakeoff.leaderboard.judged_agreement import summarise_judges
+    from bakeoff.leaderboard.judged_labels import read_labels
+    from bakeoff.reports.judged import print_judge_summaries
+
+    stored = _with_answers(runs_dir, run)
+    policy = policy_from(stored.manifest.policy, margin=margin)
+    print_judge_summaries(summarise_judges(stored, policy, read_labels(labels, stored) if labels else None), format)
+
+
+def print_judges(run: "Run", policy: "Policy") -> None:
+    """On stderr, since it follows a leaderboard."""
+    from bakeoff.leaderboard.judged_agreement import summarise_judges
+    from bakeoff.reports.judged import print_judge_summaries
+
+    with redirect_stdout(sys.stderr):
+        print()
+        print_judge_summaries(summarise_judges(run, policy), Format.table)
+
+
+def _with_answers(runs_dir: Path, name: str | None) -> "Run":
+    from bakeoff.store.run import find_run
+
+    run = find_run(runs_dir, name)
+    if run.manifest.origin == "import":
+        raise InputError(f"Run {run.manifest.id} was imported, so it has scores but no answers or verdicts.")
+    return run
+
+
+def _warn_of(waiting: int) -> None:
+    if waiting:
+        print(f"Trials left out for a missing verdict: {waiting}. `bakeoff resume` asks again.", file=sys.stderr)
