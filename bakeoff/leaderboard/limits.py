@@ -52,7 +52,7 @@ def _size(field: Field) -> Iterator[str]:
 
 
 def _costs(field: Field, spend: Spend) -> Iterator[str]:
-    how = "Set your own in bakeoff.yaml, in $ per million tokens: price: {input: 2, output: 8}"
+    how = "Set a price in bakeoff.yaml, in $ a million tokens: price: {input: 2, output: 8}"
     kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
     unknown = [tally for tally in field.tallies if tally.finished and tally.cost.mean is None]
     priceable = [tally for tally in unknown if kinds[tally.model] == "model"]

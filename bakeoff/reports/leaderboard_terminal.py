@@ -1,5 +1,6 @@
 """The leaderboard in a terminal. No name or figure is ever cut: what does not fit moves to another line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -69,10 +70,21 @@ def _lines(board: Leaderboard, view: View, console: Console) -> Iterator[Text]:
     for title, columns in sections(board, view):
         yield from (Text(), Text(title, "bold"))
         yield from _split_table(board, [_aligned(column) for column in columns], console)
-    for sentences, style in ((separating_cases(board) if view.details else (), ""), (board.limits, "dim")):
-        if sentences:
-            yield Text()
-        for sentence in sentences:
+    if view.details and (lines := separating_cases(board)):
+        yield Text()
+        for line in lines:
+            yield from _paragraph(line, console)
+    if board.limits:
+        yield Text()
+        yield from _limits(board, console)
+
+
+def _limits(board: Leaderboard, console: Console) -> Iterator[Text]:
+    style = "" if any(row.status == "incomplete" for row in board.rows) else "dim"
+    for limit in board.limits:
+        # A sentence a line, so that a command or a setting can be copied whole.
+        fits = cell_len(limit) <= min(console.width, _PROSE_WIDTH)
+        for sentence in [limit] if fits else re.split(r"(?<=\.) ", limit):
             yield from _paragraph(sentence, console, style)
 
 
@@ -137,9 +149,9 @@ def _names(rows: Sequence[Row]) -> _Strip:
 
 def _aligned(column: Column) -> _Strip:
     aside = max(len(figure.aside) for figure in column.figures)
-    cells = [
-        Text.assemble(figure.main, (figure.aside.rjust(aside + 1) if aside else "", "dim")) for figure in column.figures
-    ]
+    cells = [Text.assemble(figure.main, figure.aside.rjust(aside + 1) if aside else "") for figure in column.figures]
+    for cell in cells:
+        cell.highlight_regex(r"\(.*\)", "dim")
     return _Strip(column.header, cells, "right")
 
 

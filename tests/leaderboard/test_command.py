@@ -18,18 +18,18 @@ def answer(request):
     return say(calls=[canvas(["items"], [[42 if box_of(request) < right else 17]])], cost=cost)
 
 
-def stored_run(cli, script, task, models, **options):
-    with Server(script) as server:
-        bakeoff.run(
-            cli.write("task.yaml", task), models=models, base_url=server.url, runs_dir=cli.folder / "runs", **options
-        )
+def stored_run(cli, cases, models):
+    cli.write("boxes.csv", "items\n42\n")
+    task = cli.write("task.yaml", {"data": {"boxes": "boxes.csv"}, **cases})
+    with Server(answer) as server:
+        bakeoff.run(task, models=models, base_url=server.url, runs_dir=cli.folder / "runs")
     return cli
 
 
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
     task = boxes(10, lambda n: [f"theme:{'early' if n < 4 else 'late'}", "themed"])
-    return stored_run(Cli(tmp_path_factory.mktemp("stored")), answer, task, list(MODELS))
+    return stored_run(Cli(tmp_path_factory.mktemp("stored")), task, list(MODELS))
 
 
 def test_flags_replace_parts_of_the_runs_policy(stored):
@@ -77,7 +77,7 @@ def test_nothing_heavy_is_imported(stored):
 
 
 def test_an_incomplete_run_exits_3_even_where_a_gate_is_not_met_yet(cli):
-    stored_run(cli, answer, boxes(2), ["cheap", "refused"])
+    stored_run(cli, boxes(2), ["cheap", "refused"])
     done = cli("leaderboard", "--expect-default", "refused", exit=3)
     assert "Provisional default: cheap" in done.stdout
     assert "Incorrect API key" in done.stdout and "bakeoff resume" in done.stdout

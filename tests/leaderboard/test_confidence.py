@@ -115,7 +115,7 @@ def test_the_limits_say_how_the_figures_were_measured():
     )
     assert board.limits == (
         "Cost is at list price for listed, and unknown for unpriced. "
-        "Set your own in bakeoff.yaml, in $ per million tokens: price: {input: 2, output: 8}",
+        "Set a price in bakeoff.yaml, in $ a million tokens: price: {input: 2, output: 8}",
         "The spend leaves out 2 calls of unknown cost.",
         "Seconds were measured at different times: billed joined the run on 2025-02-03.",
         "Our own lag was 5%.",
