@@ -19,7 +19,8 @@ _SHOWN = 5
 def paired_columns(saved: Sequence[str], computed: Sequence[str]) -> dict[str, str]:
     """The file's column for each of the SQL's: by name, and those left over by position."""
     by_name = {column: found for column in computed if (found := column_named(column, saved))}
-    if len(saved) != len(computed) or len(set(by_name.values())) != len(by_name):
+    complete = len(by_name) == len(computed) or len(saved) == len(computed)
+    if not complete or len(set(by_name.values())) != len(by_name):
         raise InputError(
             f"its file has the columns {', '.join(saved)}, but its SQL gives {', '.join(computed)}. Make them the same."
         )

@@ -1,10 +1,8 @@
 """Cases kept outside the task file: a spreadsheet of questions and SQL, or HealthBench JSONL."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from bakeoff.datasets.records import read_records
 from bakeoff.datasets.text import read_text
@@ -70,9 +68,7 @@ def spreadsheet_cases(path: Path, problems: Problems) -> Iterator[Written]:
     if not records.rows:
         raise InputError(f"{path} has no questions. Add a row for each case.")
     for row, line in zip(records.rows, records.lines, strict=True):
-        case: dict[str, Any] = {key: cell for key, at in places.items() if (cell := (row[at] or "").strip())}
-        if "tags" in case:
-            case["tags"] = [tag.strip() for tag in re.split(r"[,;\n]", case["tags"]) if tag.strip()]
+        case = {key: cell for key, at in places.items() if (cell := (row[at] or "").strip())}
         place = Place(problems, path, line=line)
         if empty := [records.columns[places[key]] for key in ("prompt", "expect") if key not in case]:
             place.error(f"`{empty[0]}` is empty. Fill it in, or remove the row.")

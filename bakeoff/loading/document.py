@@ -5,6 +5,7 @@ Scalars stay text until the schema says what they are, so `no`, `1.10` and `007`
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,6 +13,7 @@ import yaml
 
 from bakeoff.datasets.text import read_text
 from bakeoff.errors import InputError
+from bakeoff.loading.yaml_hints import lost_text, syntax_fault
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 32
@@ -39,17 +41,25 @@ class _List(list[Any]):
     lines: dict[int, int]
 
 
-def read_document(path: Path) -> tuple[Any, list[tuple[int, str]]]:
-    """The file's value, and the line and message of each repeated key. A file that can't be parsed is refused."""
+@dataclass
+class Document:
+    root: Any = None
+    errors: list[tuple[int, str]] = field(default_factory=list)  # line and message
+    warnings: list[tuple[int, str]] = field(default_factory=list)
+
+
+def read_document(path: Path) -> Document:
+    """A file that can't be parsed to its end is refused."""
     refuse_larger(path, MAX_BYTES)
     text = read_text(path)
     if text.lstrip().startswith("{"):
         text = _json_as_yaml(text)
     try:
-        builder = _Builder(path, yaml.parse(text, Loader=_PARSER))
-        return builder.document(), builder.repeats
+        return _Builder(path, text).build()
     except yaml.MarkedYAMLError as error:
-        raise InputError(_syntax_message(path, text, error)) from None
+        if "nesting depth" in str(error.problem):  # the parser looks ahead, and can meet its own limit before ours
+            raise InputError(f"{path}: {_TOO_DEEP}") from None
+        raise InputError(syntax_fault(path, text, error)) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         raise InputError(f"{path}:{line}: holds the control character U+{error.character:04X}. Remove it.") from None
@@ -68,6 +78,10 @@ def line_of(value: Any, location: Location, line: int = 1) -> int:
     return line
 
 
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
 def _json_as_yaml(text: str) -> str:
     """JSON is YAML but for tabs between tokens and surrogate pairs."""
 
@@ -77,43 +91,23 @@ def _json_as_yaml(text: str) -> str:
     return _JSON_ESCAPE.sub(joined, text.replace("\t", " "))
 
 
-def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
-    lines = text.splitlines() or [""]
-    problem = error.problem or ""
-    unclosed = "end of stream" in problem or "expected ':'" in problem or "expected ','" in problem
-    mark = (error.context_mark if unclosed else None) or error.problem_mark
-    line = min(mark.line if mark else 0, len(lines) - 1)
-    if "nesting depth" in problem:  # the parser looks ahead, and can meet its own limit before ours
-        return f"{path}:{line + 1}: {_TOO_DEEP}"
-    if re.match(r" *\t", lines[line]):
-        fix = "This line is indented with a tab; use spaces."
-    elif "escape" in problem or "hexdecimal" in problem:
-        fix = "Put text that holds a backslash in single quotes."
-    elif unclosed:
-        fix = "Close the quote or bracket that opens here, and write each entry as `key: value`."
-    else:
-        fix = "Check the indentation, and quote text that holds `: ` or starts with a symbol."
-    return f"{path}:{line + 1}: is not valid YAML ({problem}). {fix}"
-
-
 class _Builder:
     """Builds values from parser events, so that a limit is met before the memory is spent."""
 
-    def __init__(self, path: Path, events: Iterator[Any]) -> None:
-        self.path, self.events = path, events
-        self.repeats: list[tuple[int, str]] = []
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self.document = path, Document()
+        self.events: Iterator[Any] = yaml.parse(text, Loader=_PARSER)
+        self.lines = [*text.splitlines(), ""]
         self.anchors: dict[str, tuple[Any, int, int, int]] = {}  # value, and its values, characters and depth
         self.values = self.characters = self.deepest = 0
 
-    def document(self) -> Any:
-        found = None
+    def build(self) -> Document:
         for event in self.events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                value = self._value(next(self.events), 0)
-                if found is not None and value is not None:
+            if isinstance(event, yaml.DocumentStartEvent) and (root := self._value(next(self.events), 0)) is not None:
+                if self.document.root is not None:
                     self._refuse(event, "a second document starts here. Put it in a file of its own.")
-                found = found if value is None else value
-        return found
+                self.document.root = root
+        return self.document
 
     def _value(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
@@ -146,7 +140,7 @@ class _Builder:
         items = _List()
         items.lines = {}
         while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
-            items.lines[len(items)] = event.start_mark.line + 1
+            items.lines[len(items)] = _line(event)
             items.append(self._value(event, depth))
         return items
 
@@ -157,12 +151,15 @@ class _Builder:
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 self._refuse(event, "a key must be plain text. Quote text that starts with a bracket.")
-            key, line = event.value, event.start_mark.line + 1
-            value = self._value(next(self.events), depth)
+            key, line = event.value, _line(event)
+            value = self._value(first := next(self.events), depth)
+            if value and isinstance(first, yaml.ScalarEvent) and (loss := lost_text(key, first, self.lines)):
+                self.document.warnings.append((line, loss))
             if key == "<<" and not event.style:
                 self._merge(event, mapping, value)
             elif key in written:
-                self.repeats.append((line, f"{key!r} is given twice (first on line {written[key]}). Keep one."))
+                repeat = f"{key!r} is given twice (first on line {written[key]}). Keep one."
+                self.document.errors.append((line, repeat))
             else:
                 mapping[key], mapping.lines[key], written[key] = value, line, line
         return mapping
@@ -187,4 +184,4 @@ class _Builder:
             self._refuse(event, f"with its aliases written out, the file passes the limit of {limits}. Split it.")
 
     def _refuse(self, event: Any, message: str) -> NoReturn:
-        raise InputError(f"{self.path}:{event.start_mark.line + 1}: {message}")
+        raise InputError(f"{self.path}:{_line(event)}: {message}")

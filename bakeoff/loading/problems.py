@@ -61,10 +61,12 @@ class Place:
 
     @classmethod
     def of_document(cls, path: Path, problems: Problems) -> Self:
-        root, repeats = read_document(path)
-        for line, message in repeats:
+        document = read_document(path)
+        for line, message in document.errors:
             cls(problems, path, line=line).error(message)
-        return cls(problems, path, root)
+        for line, message in document.warnings:
+            cls(problems, path, line=line).warn(message)
+        return cls(problems, path, document.root)
 
     def at(self, *parts: str | int) -> Self:
         return replace(self, location=(*self.location, *parts))

@@ -1,6 +1,7 @@
 """When two spellings in a task's own files mean one column or one key."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -16,7 +17,7 @@ _DAY_FORMATS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %m %d")
 
 def folded(name: str) -> str:
     """Without letter case, spacing and punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold()))
 
 
 def column_named(name: str, columns: Sequence[str]) -> str | None:

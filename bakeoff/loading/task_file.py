@@ -53,6 +53,10 @@ def _split_command(command: str) -> list[str]:
         raise ValueError("has an unclosed quote. Write it as a list: [python, agent.py].") from None
 
 
+def _split_tags(tags: str) -> list[str]:
+    return [tag.strip() for tag in re.split(r"[,;\n]", tags) if tag.strip()]
+
+
 def _row_key(row: object) -> object:
     return row if isinstance(row, list) else [row]
 
@@ -64,11 +68,12 @@ def _one_of(entry: Entry, *keys: str) -> None:
 
 _KeyCell = str | float | bool | None
 Command = Annotated[tuple[str, ...], Field(min_length=1), short_form(_split_command, str | list[str | float])]
+Tags = Annotated[tuple[Text, ...], short_form(_split_tags, str | list[str | float])]
 RowKey = Annotated[tuple[str | None, ...], BeforeValidator(_row_key, json_schema_input_type=_KeyCell | list[_KeyCell])]
 
 
 class MessageEntry(Entry):
-    role: Literal["system", "user", "assistant"]
+    role: Annotated[Literal["system", "user", "assistant"], BeforeValidator(lambda role: str(role).strip().lower())]
     content: Text
 
 
@@ -118,7 +123,7 @@ class ScoredRuleEntry(RuleEntry):
 class CriterionEntry(Entry):
     criterion: Text = Field(description="What the judge looks for.")
     points: float = Field(description="Below 0 for something that should not happen.")
-    tags: Names = ()
+    tags: Tags = ()
 
 
 class CheckEntry(Entry):
@@ -140,7 +145,7 @@ class CaseEntry(Entry):
     prompt: Annotated[
         tuple[MessageEntry, ...], short_form(lambda text: [{"role": "user", "content": text}], str | list[MessageEntry])
     ] = Field(description="What the user asks, or a conversation that ends with the user.")
-    tags: Names = Field((), description="Such as theme:billing, for breakdowns and subsets.")
+    tags: Tags = Field((), description="Such as theme:billing, for breakdowns and subsets.")
     expect: Annotated[ExpectEntry, short_form(lambda sql: {"sql": sql}, str | ExpectEntry)] | None = Field(
         None, description="SQL that gives the right answer: one truth, and one tier of 100 points."
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from bakeoff.datasets.database import build_database
@@ -93,19 +94,28 @@ def _settings(top: Place) -> tuple[TaskSettings, bool]:
 
 def _tables(settings: TaskSettings, folder: Path, database: Path, place: Place) -> tuple[Table, ...] | None:
     """None if the data could not be loaded."""
+    if not settings.data:
+        return ()
     sources = {}
     for name, source in settings.data.items():
         with place.at(name).about(f"table {name!r}").pinning():
             sources[name] = located(source, folder)
-    if len(sources) < len(settings.data):
-        return None
-    if not sources:
-        return ()
-    with place.pinning():
-        database.parent.mkdir(parents=True, exist_ok=True)
-        tables, notes = build_database(sources, database)
-        place.problems.warnings += notes
-        return tables
+    errors = len(place.problems.errors)
+    failure = None
+    if len(sources) == len(settings.data):
+        try:
+            tables, notes = build_database(sources, database)
+        except InputError as error:
+            failure = str(error)
+        else:
+            place.problems.warnings += notes
+            return tables
+    # Loading stops at the first fault, so each file is tried alone to find them all, each at its own line.
+    for name, source in sources.items() if len(settings.data) > 1 else ():
+        with place.at(name).about(f"table {name!r}").pinning(), TemporaryDirectory() as scratch:
+            build_database({name: source}, Path(scratch) / database.name)
+    if failure and len(place.problems.errors) == errors:
+        place.error(failure)
     return None
 
 

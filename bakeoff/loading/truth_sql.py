@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 import duckdb
@@ -31,6 +30,7 @@ class TruthSql:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
         self._results: dict[str, Rows] = {}
+        self._orderings: dict[str, Any] = {}
 
     def rows(self, sql: str) -> Rows:
         if sql not in self._results:
@@ -41,41 +41,42 @@ class TruthSql:
         """Whether a LIMIT keeps other rows when the ties of its ORDER BY are broken the other way."""
         if not re.search(r"\b(limit|fetch)\b", sql, re.IGNORECASE):
             return False
-        width = len(self.rows(sql).columns)
+        result = self.rows(sql)
         try:
-            one, other = (self.rows(self._with_ties_broken(sql, width, way)) for way in ("ASC", "DESC"))
+            tree = self._call("json_serialize_sql", sql)
+            others = (self._with_ties_broken(tree, len(result.columns), way) for way in ("ASC", "DESC"))
+            return any(_tally(fetch_rows(self._connection, other)) != _tally(result) for other in others)
         except (InputError, duckdb.Error):
             return False  # DuckDB can't write every query back from its syntax tree
-        return _tally(one) != _tally(other)
 
-    def _with_ties_broken(self, sql: str, width: int, way: str) -> str:
-        tree = self._parsed(sql)
-        outermost = [statement["node"] for statement in tree["statements"]]
-        for node in list(_limited_queries(tree)):
-            columns = width if any(node is top for top in outermost) else len(node.get("select_list", [None]))
-            by_position = ", ".join(f"{position} {way}" for position in range(1, columns + 1))
-            [ordering] = self._parsed(f"SELECT 1 ORDER BY {by_position}")["statements"][0]["node"]["modifiers"]
+    def _with_ties_broken(self, tree: str, width: int, way: str) -> str:
+        """The query, with each part that has a LIMIT also ordered by all that it selects."""
+        limited = []
+
+        def note(node: dict[str, Any]) -> dict[str, Any]:
+            if any(modifier["type"] == "LIMIT_MODIFIER" for modifier in node.get("modifiers", ())):
+                limited.append(node)
+            return node
+
+        parsed = json.loads(tree, object_hook=note)
+        for node in limited:
+            outermost = node is parsed["statements"][0]["node"]
+            ordering = self._ordering(width if outermost else len(node.get("select_list", [None])), way)
             if own := [modifier for modifier in node["modifiers"] if modifier["type"] == ordering["type"]]:
                 own[0]["orders"] += ordering["orders"]
             else:
                 node["modifiers"].insert(-1, ordering)
-        return self._call("json_deserialize_sql", json.dumps(tree))
+        return self._call("json_deserialize_sql", json.dumps(parsed))
 
-    def _parsed(self, sql: str) -> Any:
-        tree = json.loads(self._call("json_serialize_sql", sql))
-        if tree["error"]:
-            raise InputError(tree["error_message"])
-        return tree
+    def _ordering(self, columns: int, way: str) -> Any:
+        clause = ", ".join(f"{position} {way}" for position in range(1, columns + 1))
+        if clause not in self._orderings:
+            tree = json.loads(self._call("json_serialize_sql", f"SELECT 1 ORDER BY {clause}"))
+            [self._orderings[clause]] = tree["statements"][0]["node"]["modifiers"]
+        return self._orderings[clause]
 
     def _call(self, function: str, text: str) -> str:
         return str(self._connection.execute(f"SELECT {function}({literal(text)})").fetchall()[0][0])
-
-
-def _limited_queries(tree: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(tree, dict) and any(modifier["type"] == "LIMIT_MODIFIER" for modifier in tree.get("modifiers", ())):
-        yield tree
-    for branch in tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ():
-        yield from _limited_queries(branch)
 
 
 def _tally(result: Rows) -> Counter[tuple[object, ...]]:

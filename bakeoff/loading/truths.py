@@ -48,6 +48,8 @@ def work_out(entry: ExpectEntry, ground: Ground, place: Place) -> Truth | None:
         in_file = paired_columns(saved.columns, computed.columns) if saved and computed else {}
         truth = _shaped(entry, rows, in_file, place)
         if truth and entry.file and saved and computed:
+            if spare := [column for column in saved.columns if column not in in_file.values()]:
+                place.warn(f"the SQL has no column {', '.join(spare)}, so that part of the file is not graded.")
             places = [saved.columns.index(in_file[column]) for column in truth.columns]
             truth = agreed(truth, [tuple(row[at] for at in places) for row in saved.rows], entry.file.name)
         if truth:

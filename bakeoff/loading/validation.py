@@ -123,6 +123,8 @@ def validated(schema: type[_Model], value: object, place: Place) -> _Model | Non
         if error["type"] == "extra_forbidden":
             *parent, key = error["loc"]
             fix = _key_fix(str(key), _keys_at(schema, parent))
+            if error["input"] is None and not fix.startswith("Did you mean"):
+                fix = f"Inside {{…}}, quote text that holds a comma. {fix}"
             misspelt |= {(*parent, meant) for meant in re.findall(r"mean '(\w+)'", fix)}
             place.at(*error["loc"]).error(f"unknown key {key!r}. {fix}")
     for error in errors:

@@ -60,7 +60,7 @@ def test_scalars_mean_what_was_typed(project):
           - {id: 1.10, prompt: no, tags: [yes, 007, 2025-01-01, 12:30], expect: SELECT 1}
           - id: 1.1
             prompt: 42
-            tags: off
+            tags: off, on
             truth:
               t: {sql: "SELECT 'NO' AS country, 1 AS n", ordered: yes, aliases: {NO: Norway}, tolerance: {n: 1e-2}}
             task: [{points: 100, matches: t, rows: [NO]}]
@@ -69,7 +69,7 @@ def test_scalars_mean_what_was_typed(project):
     truth = second.rubric.truth["t"]
     assert (task.as_of, first.id, second.id) == ("2025-06-30", "1.10", "1.1")
     assert (first.prompt[0].content, second.prompt[0].content) == ("no", "42")
-    assert (first.tags, second.tags) == (("yes", "007", "2025-01-01", "12:30"), ("off",))
+    assert (first.tags, second.tags) == (("yes", "007", "2025-01-01", "12:30"), ("off", "on"))
     assert (truth.ordered, truth.aliases, truth.tolerance) == (True, {"NO": ("Norway",)}, {"n": 0.01})
 
 
@@ -97,7 +97,7 @@ def test_tools_checks_and_system_prompt(project):
           - tools.py:lookup
         must_not: [{criterion: Gives a dose., blocking: true}]
         cases:
-          - prompt: Help
+          - prompt: [{role: User, content: Help}]
             rubric: [{criterion: Is kind., points: 5, tags: [axis:tone]}, {criterion: Guesses., points: -2}]
             must: [{name: Cites, pattern: 'source:'}]
     """)
@@ -144,6 +144,15 @@ def test_every_fault_is_reported_at_once_with_its_line_and_fix(project):
         assert fault in message
 
 
+def test_each_bad_data_file_is_named_at_its_own_line(project):
+    project.write("dates.csv", "day,n\n01/02/2025,1\n")
+    project.write("empty.csv", "")
+    data = "data:\n  a: dates.csv\n  b: sales.csv\n  c: empty.csv\n  d: absent.csv\n"
+    message = project.refusal(data + "cases: [{prompt: Hi, expect: FROM a}]")
+    assert message.startswith("3 problems:")
+    assert all(f"task.yaml:{line}: table '{name}'" in message for line, name in ((2, "a"), (4, "c"), (5, "d")))
+
+
 ONE = "cases: [{prompt: Hi, expect: SELECT 1}]\n"
 
 
@@ -161,6 +170,10 @@ ONE = "cases: [{prompt: Hi, expect: SELECT 1}]\n"
         ("cases:\n\t- prompt: Hi\n", "indented with a tab"),
         ("cases:\n  - prompt: Sales: by month\n", "quote text that holds `: `"),
         ('cases:\n  - prompt: "Hi\n    expect: SELECT 1\n', "task.yaml:2: is not valid YAML"),
+        ("context:\xa0Hi\ncases: []\n", "task.yaml:1: is not valid YAML"),
+        ("context:\xa0Hi\ncases: []\n", "no-break space"),
+        (f"```yaml\n{ONE}```\n", "Remove the lines of ```"),
+        ("cases: [{prompt: How many, roughly, expect: SELECT 1}]", "quote text that holds a comma"),
         ('data: {s: "C:\\data\\s.csv"}\n', "single quotes"),
         (f"{ONE}context: café \x07\n", "task.yaml:2: holds the control character U+0007"),
         (f"{ONE}---\n{ONE}", "task.yaml:2: a second document"),
@@ -202,6 +215,26 @@ ONE = "cases: [{prompt: Hi, expect: SELECT 1}]\n"
 )
 def test_a_bad_file_is_refused_by_name(project, content, said):
     assert said in project.refusal(content.encode())
+
+
+def test_broken_json_is_called_json(project):
+    assert "task.json:2: is not valid JSON" in project.refusal('{"cases": [\n{"a": "b" "c": 1}]}', "task.json")
+
+
+@pytest.mark.parametrize(
+    ("case", "said"),
+    [
+        ("prompt: Top five by # of sales\n  expect: SELECT 1", "ends with 'Top five by'"),
+        ("prompt: 'Top five by # of sales' # quoted\n  expect: SELECT 1 # one", None),
+        ("prompt: Hi\n  expect: >\n    SELECT 1 -- one\n    + 1\n  tags: a", "hides the SQL"),
+        ("prompt: Hi\n  expect: SELECT 1 -- one\n    + 1", "hides the SQL"),
+        ("prompt: Hi\n  expect: >\n    SELECT 1\n    + 1 -- two\n  tags: a", None),
+        ("prompt: Hi\n  expect: |\n    SELECT 1 -- one\n    + 1", None),
+    ],
+)
+def test_text_that_yaml_swallows_is_warned_of(project, case, said):
+    project.write("task.yaml", f"cases:\n- {case}")
+    assert [said in warning for warning in project.load("task.yaml").warnings] == ([True] if said else [])
 
 
 def test_limits(project):

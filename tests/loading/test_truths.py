@@ -77,6 +77,14 @@ def test_a_disagreement_names_the_row_and_cell(project, old, new, said):
     assert said in project.refusal(with_truth(project, both()))
 
 
+def test_a_column_of_notes_in_the_file_is_left_out_aloud(project):
+    project.write("truth.csv", SAVED.replace("\n", ",note\n"))
+    project.write("task.yaml", with_truth(project, both()))
+    loaded = project.load("task.yaml")
+    assert loaded.tasks[0].cases[0].rubric.truth["t"].rows == ROWS
+    assert "no column note" in loaded.warnings[0]
+
+
 def test_order_matters_only_in_an_ordered_truth(project):
     project.write("truth.csv", "region,units\nunassigned,1\nWEST,3\nSouth,3\nNorth,8\n")
     sql = "SELECT region, sum(units) AS units FROM sales GROUP BY 1 ORDER BY 2 {}, 1"
