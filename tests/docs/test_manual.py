@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from support.answers import right_in
-from support.cli import BAKEOFF, ROOT
+from support.cli import ROOT
 from support.server import Server, say
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +28,7 @@ def any_model(request):
 )
 def test_examples_run(page, cli):
     with Server(any_model) as server:
-        env = {**cli.env, "GATEWAY": server.url, "PATH": f"{BAKEOFF.parent}:{cli.env['PATH']}"}
+        env = {**cli.env, "GATEWAY": server.url}
         for example in EXAMPLE.finditer(page.read_text()):
             if example["file"]:
                 cli.write(example["file"], example["code"])

@@ -16,6 +16,7 @@ class Cli:
         self.folder = folder
         self.env = {name: value for name, value in os.environ.items() if not name.endswith(("_API_KEY", "_COLOR"))}
         self.env.update(COLUMNS="160", NO_PROXY="127.0.0.1", no_proxy="127.0.0.1")
+        self.env["PATH"] = f"{BAKEOFF.parent}{os.pathsep}{self.env['PATH']}"
 
     def write(self, name, content):
         """Anything but text or bytes is written as JSON, which is also YAML."""
