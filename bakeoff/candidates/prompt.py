@@ -1,9 +1,13 @@
 """The system prompt. It is short, so that a small model with a small context can follow it."""
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import Any
 
+import duckdb
+
+from bakeoff.datasets.connection import OFFLINE, identifier
 from bakeoff.domain.task import Message, Table, Task
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -43,7 +47,15 @@ def _table_line(table: Table) -> str:
 
 
 def _name(name: str) -> str:
-    return name if _PLAIN_NAME.fullmatch(name) else '"' + name.replace('"', '""') + '"'
+    """As it must be written in SQL."""
+    return name if _PLAIN_NAME.fullmatch(name) and name.lower() not in _reserved_words() else identifier(name)
+
+
+@functools.cache
+def _reserved_words() -> frozenset[str]:
+    sql = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')"
+    with duckdb.connect(config=OFFLINE) as connection:
+        return frozenset(word for (word,) in connection.execute(sql).fetchall())
 
 
 def _paragraphs(*parts: str | None) -> str:

@@ -3,8 +3,9 @@
 import logging
 import os
 import socket
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
@@ -37,7 +38,8 @@ def connected(address: str) -> Iterator[None]:
         reason = "none is running on this machine" if address == "auto" and not error.__cause__ else error
         raise InputError(f"--ray {address}: could not join a Ray cluster: {reason}. Give --ray HOST:PORT.") from error
     try:
-        yield
+        with redirect_stdout(sys.stderr):  # Ray prints there when a worker is lost
+            yield
     finally:
         ray.shutdown()
 

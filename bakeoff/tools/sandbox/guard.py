@@ -7,7 +7,7 @@ import duckdb
 
 _READING = {"select", "from", "with", "values", "table", "describe", "desc", "summarize", "show"}
 _PIVOTING = {"pivot", "unpivot", "pivot_wider", "pivot_longer"}
-_PRAGMAS = {"table_info", "show", "show_tables", "show_tables_expanded"}
+_PRAGMAS = {"table_info", "show_tables", "show_tables_expanded"}
 # Every other table function reads a file, changes the engine, runs a string as SQL or tells of the machine.
 _FAIR_TABLE_FUNCTIONS = {
     *("range", "generate_series", "unnest", "repeat", "repeat_row", "json_each", "json_tree", "summary"),
@@ -17,7 +17,7 @@ _FAIR_TABLE_FUNCTIONS = {
 _UNFAIR_SCALARS = {"current_setting", "setseed", "write_log", "json_serialize_plan"}
 _UNICODE_SPACES = re.compile("[\u00a0\u2000-\u200f\u202f\u205f\u2060\u3000\ufeff]")  # spaces to DuckDB's parser
 _WORD = re.compile(rb"\w+|[^\s\"]")
-_INERT = (duckdb.token_type.comment, duckdb.token_type.string_const)
+_STAND_INS = {duckdb.token_type.comment: b"", duckdb.token_type.string_const: b"'"}
 
 
 class UnfairQueryError(Exception):
@@ -38,6 +38,8 @@ class Guard:
         # Asked of DuckDB, so that a function which a later version adds is refused until it is known to be fair.
         listed = connection.execute("SELECT function_name FROM duckdb_functions() WHERE function_type LIKE 'table%'")
         self._unfair = {name for (name,) in listed.fetchall()} - _FAIR_TABLE_FUNCTIONS | _UNFAIR_SCALARS
+        listed = connection.execute("SELECT lower(unnest(aliases || [name])) FROM system.main.duckdb_settings()")
+        self._settings = {name for (name,) in listed.fetchall()} | {"'"}
 
     def statement(self, connection: duckdb.DuckDBPyConnection, sql: str) -> duckdb.Statement:
         """The one read-only statement in `sql`."""
@@ -50,18 +52,20 @@ class Guard:
         for word, following in pairwise(words):
             if following == "(" and word in self._unfair:
                 raise UnfairQueryError(f"{word}() is not available. A query can read only the listed tables.")
+            if word == "show" and following in self._settings:
+                raise UnfairQueryError("Settings can't be shown. Use SHOW TABLES, or DESCRIBE and a table's name.")
         if _copies(words):
             raise UnfairQueryError("COPY is not available. A query can read only the listed tables.")
         return statements[0]
 
 
 def _words(sql: str) -> list[str]:
-    """Names and punctuation in lower case, without strings, comments or the quotes around names."""
+    """Names and punctuation in lower case, with no comments, no quotes on names, and one ' for a string."""
     plain = _UNICODE_SPACES.sub(" ", sql)
     text = plain.encode().lower()  # the tokenizer counts bytes
     tokens = duckdb.tokenize(plain)
     ends = [start for start, _ in tokens[1:]] + [len(text)]
-    code = b" ".join(text[start:end] for (start, kind), end in zip(tokens, ends, strict=False) if kind not in _INERT)
+    code = b" ".join(_STAND_INS.get(kind, text[start:end]) for (start, kind), end in zip(tokens, ends, strict=False))
     return [word.decode("latin-1") for word in _WORD.findall(code)]
 
 

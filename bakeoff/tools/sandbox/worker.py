@@ -40,9 +40,7 @@ class Engine:
             statement = self._guard.statement(connection, sql)
             if statement.type != duckdb.StatementType.SELECT:
                 del self._connections[database]  # PIVOT leaves types behind, so the next query starts afresh
-            connection.execute(statement)
-            columns = [column[0] for column in connection.description or ()]
-            status, text = "rows", rows_text(columns, connection.fetchmany(MAX_ROWS + 1))
+            status, text = "rows", _run(connection, statement)
         except (duckdb.OutOfMemoryException, MemoryError):
             status, text = "memory", ""
         except (duckdb.FatalException, duckdb.InternalException):
@@ -63,6 +61,16 @@ class Engine:
         return self._connections[database]
 
 
+def _run(connection: duckdb.DuckDBPyConnection, statement: duckdb.Statement) -> str:
+    described = connection.execute(statement).description or []
+    columns, types = [column[0] for column in described], [str(column[1]) for column in described]
+    if "INTERVAL" in types and statement.type == duckdb.StatementType.SELECT:
+        # As a timedelta, a year would be shown as 360 days.
+        cells = (f"#{place}::VARCHAR" if kind == "INTERVAL" else f"#{place}" for place, kind in enumerate(types, 1))
+        return rows_text(columns, connection.sql(statement).project(", ".join(cells)).limit(MAX_ROWS + 1).fetchall())
+    return rows_text(columns, connection.fetchmany(MAX_ROWS + 1))
+
+
 def _die_with(driver: int) -> None:
     while os.getppid() == driver:
         time.sleep(0.25)
@@ -70,7 +78,8 @@ def _die_with(driver: int) -> None:
 
 
 def serve(driver: int, memory_mb: int) -> None:
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    for number in (signal.SIGALRM, signal.SIGINT):  # DuckDB would turn the second into an error for the model
+        signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     threading.Thread(target=_die_with, args=(driver,), daemon=True).start()

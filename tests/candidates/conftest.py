@@ -1,0 +1,7 @@
+import pytest
+from candidates.rig import Rig
+
+
+@pytest.fixture
+def rig(cli):
+    return Rig(cli)
