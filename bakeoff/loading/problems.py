@@ -108,7 +108,8 @@ def suggest(word: str, choices: Iterable[str], most: int = 14) -> str:
 
 def existing_file(folder: Path, name: str | Path) -> Path:
     """The file that `name` means in a task file in `folder`. Backslashes, as typed on Windows, separate folders."""
-    path = folder / Path(str(name).replace("\\", "/")).expanduser()
+    written = str(name).replace("\\", "/")
+    path = Path(written).expanduser() if written.startswith("~/") else folder / written
     try:
         if path.is_file():
             return path

@@ -38,7 +38,7 @@ def find_tasks(arguments: Sequence[str], problems: Problems) -> list[TaskSource]
 
 
 def _files_meant(argument: str) -> list[tuple[Path, str]]:
-    path, builtin = Path(argument).expanduser(), builtin_tasks()
+    path, builtin = Path(argument), builtin_tasks()
     try:
         files = [path] if path.is_file() else _files_in(path) if path.is_dir() else []
     except OSError as error:

@@ -53,6 +53,12 @@ def _split_command(command: str) -> list[str]:
         raise ValueError("has an unclosed quote. Write it as a list: [python, agent.py].") from None
 
 
+def _messages(prompt: object) -> object:
+    if isinstance(prompt, dict):
+        raise ValueError("must be text (quote it if it starts with a bracket), or a list of {role, content} messages.")
+    return [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+
+
 def _split_tags(tags: str) -> list[str]:
     return [tag.strip() for tag in re.split(r"[,;\n]", tags) if tag.strip()]
 
@@ -143,7 +149,7 @@ class CaseEntry(Entry):
         None, description="Default: made from the prompt."
     )
     prompt: Annotated[
-        tuple[MessageEntry, ...], short_form(lambda text: [{"role": "user", "content": text}], str | list[MessageEntry])
+        tuple[MessageEntry, ...], BeforeValidator(_messages, json_schema_input_type=str | list[MessageEntry])
     ] = Field(description="What the user asks, or a conversation that ends with the user.")
     tags: Tags = Field((), description="Such as theme:billing, for breakdowns and subsets.")
     expect: Annotated[ExpectEntry, short_form(lambda sql: {"sql": sql}, str | ExpectEntry)] | None = Field(

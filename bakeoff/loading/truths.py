@@ -1,5 +1,6 @@
 """Works out a truth's rows, and warns of a truth that would grade unfairly."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -134,6 +135,8 @@ def _warn(truth: Truth, keyed: bool, ground: Ground, place: Place) -> None:
         cause = f"the key {', '.join(repeated)!r} names more than one row" if repeated else "its rows have no key"
         place.warn(f"{cause}, so duplicate keys are matched by their figures. List in `key` all that names a row.")
     if truth.sql and ground.sql:
+        if truth.ordered and not truth.from_file and not re.search(r"\border\s+by\b", truth.sql, re.IGNORECASE):
+            place.warn("it is `ordered`, but its SQL leaves the order to chance. Add ORDER BY.")
         if ground.as_of is None and reads_the_clock(truth.sql):
             place.warn("the truth depends on today's date, so it will change. Set `as_of` to fix the day.")
         if ground.sql.cuts_through_a_tie(truth.sql):

@@ -15,8 +15,8 @@ _Model = TypeVar("_Model", bound=BaseModel)
 _WANTED = {
     "string_type": "text (quote it if it holds `: ` or starts with a bracket)",
     "path_type": "a path",
-    "list_type": "a list",
-    "tuple_type": "a list",
+    "list_type": "a list, with `- ` before each item",
+    "tuple_type": "a list, with `- ` before each item",
     "dict_type": "a mapping of `key: value` lines",
     "model_type": "a mapping of `key: value` lines",
     "float_type": "a number",
@@ -131,7 +131,7 @@ def validated(schema: type[_Model], value: object, place: Place) -> _Model | Non
         # A list whose only item is at fault is also called too short, which would mislead.
         emptied = error["type"] == "too_short" and error["input"]
         if error["type"] != "extra_forbidden" and error["loc"] not in misspelt and not emptied:
-            place.at(*error["loc"]).error(_worded(error))
+            place.at(*error["loc"]).error(_worded(error, value))
     return None
 
 
@@ -145,14 +145,23 @@ def _key_fix(key: str, known: list[str]) -> str:
     return fix
 
 
-def _worded(error: ErrorDetails) -> str:
-    keys = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
-    name = f"`{keys[-1]}`" if keys else "this"
-    if keys and isinstance(error["loc"][-1], int):
-        name = f"each item of {name}"
-    kind = error["type"]
+def _as_written(value: Any, location: tuple[str | int, ...]) -> str:
+    """Names the spot as the user wrote it, which for a short form is not where the schema found the fault."""
+    name = ""
+    for part in location:
+        if isinstance(value, dict) and part in value:
+            name, value = f"`{part}`", value[part]
+        elif isinstance(value, list) and isinstance(part, int):
+            name, value = f"item {part + 1} of {name}", value[part]
+        else:
+            break
+    return name or "this"
+
+
+def _worded(error: ErrorDetails, value: object) -> str:
+    name, kind = _as_written(value, error["loc"]), error["type"]
     if kind == "missing":
-        return f"{name} is missing. Add it."
+        return f"`{error['loc'][-1]}` is missing. Add it."
     if kind == "too_short":
         return f"{name} is empty. Fill it in."
     if kind == "value_error":

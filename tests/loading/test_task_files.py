@@ -1,9 +1,13 @@
 import json
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from bakeoff.domain.rubric import Check
 from bakeoff.domain.task import McpServer, PythonFunction
+from bakeoff.errors import InputError
+from bakeoff.loading.task_file import CaseEntry, TaskSettings
 
 PLAIN = """\
 context: Café sales
@@ -193,8 +197,11 @@ ONE = "cases: [{prompt: Hi, expect: SELECT 1}]\n"
         (f"must: [{{name: x}}]\n{ONE}", "exactly one of `pattern` and `criterion`"),
         ("cases: [{question: Hi, sql: SELECT 1}]", "unknown key 'sql'. Did you mean 'expect'?"),
         ("cases: [{prompt: Hi}]", "nothing says what a right answer is"),
-        ("cases: [{prompt: ' ', expect: SELECT 1}]", "is empty"),
-        ("cases: [{prompt: Hi, expect: 42}]", "SELECT 42"),
+        ("cases: [{prompt: ' ', expect: SELECT 1}]", "`prompt` is empty"),
+        ("cases: [{prompt: {a: b}, expect: SELECT 1}]", "`prompt` must be text"),
+        ("cases: [{prompt: Hi, tags: [a, theme: b], expect: SELECT 1}]", "item 2 of `tags` must be text"),
+        (f"data: {{s: ~$sales.csv}}\n{ONE}", "Did you mean 'sales.csv'?"),
+        ("cases: [{prompt: Hi, expect: 42}]", "`expect` must be a SELECT query"),
         ("cases: [{prompt: Hi, expect: DROP TABLE sales}]", "SELECT"),
         ("cases: [{prompt: Hi, expect: {}}]", "needs `sql`, `file` or both"),
         ("cases: [{prompt: [{role: assistant, content: Hi}], expect: SELECT 1}]", "must end with"),
@@ -251,3 +258,21 @@ def test_a_flood_of_faults_is_cut_short(project):
     message = project.refusal("cases:\n" + "  - {promt: Hi}\n" * 200)
     assert message.startswith("200 problems:")
     assert message.endswith("… and 150 more.")
+
+
+KEYS = st.sampled_from([*TaskSettings.model_fields, *CaseEntry.model_fields, "sql", "key", "matches", "points", "role"])
+VALUES = st.recursive(
+    st.none() | st.integers(-1, 101) | st.sampled_from(["", "x", "user", "SELECT 1 AS x", "absent.csv", "\0"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@given(top=st.dictionaries(KEYS, VALUES, max_size=2), case=st.dictionaries(KEYS, VALUES, max_size=3))
+def test_any_shape_loads_or_is_refused_with_its_place(project, top, case):
+    project.write("task.json", json.dumps({"cases": [{"prompt": "Hi", "expect": "SELECT 1"} | case]} | top))
+    try:
+        assert project.load("task.json").tasks[0].cases
+    except InputError as refusal:
+        assert "task.json:1: " in str(refusal)

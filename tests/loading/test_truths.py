@@ -169,6 +169,11 @@ def test_warnings(project, sql, warning):
     assert [warning in said and said.startswith("task.yaml:4:") for said in warnings] == ([True] if warning else [])
 
 
+def test_an_order_left_to_chance_is_warned_of(project):
+    project.write("task.yaml", with_truth(project, "sql: SELECT DISTINCT region FROM sales, ordered: true"))
+    assert "Add ORDER BY" in project.load("task.yaml").warnings[0]
+
+
 def test_as_of_fixes_today(project):
     case = "cases: [{prompt: Sales last month?, expect: SELECT current_date AS day}]"
     project.write("loose.yaml", case)
