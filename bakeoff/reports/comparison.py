@@ -23,7 +23,9 @@ def print_comparison(comparison: Comparison, format: str) -> None:
         print_rows(_SHOWN, [_cells(row) for row in comparison.rows], format, runs)
         print_sentences([_verdict(row) for row in comparison.rows], format)
         print_sentences([line for row in comparison.rows for line in _cases(row)], format)
-        print_sentences([*(comparison.differences or ["The set-up is the same."]), *comparison.limits], format)
+        print_sentences(
+            [*(comparison.differences or ["No difference in set-up is on record."]), *comparison.limits], format
+        )
 
 
 def print_sentences(sentences: list[str], format: str) -> None:

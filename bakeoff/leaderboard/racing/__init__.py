@@ -1,0 +1,1 @@
+"""Racing: paying only for the trials that can still change the default."""
