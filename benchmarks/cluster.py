@@ -16,11 +16,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from cluster.loopback_ray import SWITCHES, loopback_ray
-
 from bakeoff.domain.run import Manifest, Options
 from bakeoff.runner.request import Host, RunRequest
 from bakeoff.runner.start import start_run
+from support.loopback_ray import SWITCHES, loopback_ray
 from support.server import Server, canvas, query, say
 
 STEPS = 5

@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from cluster.loopback_ray import SWITCHES, loopback_ray
 
 from support.cli import by_model
+from support.loopback_ray import SWITCHES, loopback_ray
 from support.server import Server, canvas, fail, query, say
 
 KEY = "sk-cluster-7d1e40aa92"

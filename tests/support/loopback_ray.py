@@ -30,7 +30,7 @@ def loopback_ray(cpus_by_node):
         Path(folder, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
         env = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
         env.update(SWITCHES, HOME=folder, TMPDIR=folder, RAY_TMPDIR=folder)
-        command = [sys.executable, __file__, folder, *map(str, cpus_by_node)]
+        command = [sys.executable, "-P", __file__, folder, *map(str, cpus_by_node)]
         with subprocess.Popen(command, env=env, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
             started = json.loads(next(line for line in holder.stdout if line.startswith(b"{")))
             try:
