@@ -1,1 +1,1 @@
-"""."""
+"""Grades: pure functions of a stored answer and a rubric."""

@@ -1,0 +1,1 @@
+"""What an answer says, set beside one truth."""

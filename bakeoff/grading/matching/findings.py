@@ -1,0 +1,49 @@
+"""Findings: all that an answer states about one truth, right and wrong."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bakeoff.domain.base import Cell
+from bakeoff.domain.grade import CanvasCell
+from bakeoff.grading.matching.measures import Measure
+from bakeoff.grading.matching.truth_index import TruthIndex
+
+_LONGEST_QUOTE = 80
+
+
+class Fault(NamedTuple):
+    """A contradiction of the truth."""
+
+    message: str
+    row: int | None = None  # None: the truth has no such row
+    measure: Measure | None = None  # None: it is the row itself, or its place, that is wrong
+    stated: str = ""
+    cell: CanvasCell | None = None
+
+
+@dataclass
+class Findings:
+    index: TruthIndex
+    named: set[int] = field(default_factory=set)  # the rows whose key is stated
+    right: dict[Measure, dict[int, Cell]] = field(init=False)
+    faults: list[Fault] = field(default_factory=list)
+    extra: dict[str, dict[Measure, tuple[str, bool]]] = field(default_factory=dict)  # by key: each cell, and if a gap
+    remarks: list[str] = field(default_factory=list)
+    read_sentence: bool = False
+
+    def __post_init__(self) -> None:
+        self.right = {measure: {} for measure in self.index.measures}
+
+    def wrong_cell(self, row: int, measure: Measure, stated: str, cell: CanvasCell | None = None) -> None:
+        key = self.index.show(self.index.row_keys[row])
+        message = f"{quote(key) + ': ' if key else ''}{measure.name} stated {quote(stated)}, source {measure.show(row)}"
+        self.faults.append(Fault(message, row, measure, stated, cell))
+
+    def is_stated(self, row: int, measure: Measure) -> bool:
+        """A blank in the truth needs no stating."""
+        return row in self.right[measure] or (row in self.named and measure.sources[row] is None)
+
+
+def quote(text: str) -> str:
+    text = " ".join(text[: 2 * _LONGEST_QUOTE].split())
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"

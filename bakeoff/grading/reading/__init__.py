@@ -1,0 +1,1 @@
+"""What an answer says, read without regard to any truth."""

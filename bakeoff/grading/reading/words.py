@@ -1,0 +1,144 @@
+"""Words: how names are spelt alike, and what a header or a phrase says a figure is."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from bakeoff.domain.base import Cell
+
+WORD = re.compile(r"[^\W_]+")
+LONGEST_LABEL = 400  # characters of a header, title or phrase that are read
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)")
+_SPELT_OUT = {"%": " percent ", "#": " number ", "Δ": " change ", "w/o": " without ", "'s ": " ", "’s ": " "}
+
+
+def cell_text(cell: Cell) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return str(cell)
+
+
+def fold(text: str) -> str:
+    """Without letter case or accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(
+        c for c in unicodedata.normalize("NFKD", text.replace("™", "")) if not "\u0300" <= c <= "\u036f"
+    ).casefold()
+
+
+def tokens(text: str) -> list[str]:
+    return WORD.findall(fold(text))
+
+
+def squash(words: Iterable[str]) -> str:
+    """One spelling whatever the spacing and punctuation. Digits stay apart, so that 1.1 is not 11."""
+    joined = ""
+    for word in words:
+        after_digit = joined[-1:].isdigit()
+        if word != "and" and not (word == "to" and after_digit):
+            joined += "." + word if after_digit and word[0].isdigit() else word
+    return joined
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """Refund, refunds and refunded are one word."""
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    for ending in ("ing", "ed", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word[: -len(ending)]
+            return word[:-1] if ending != "e" and word[-1] == word[-2] and word[-1] != "s" else word
+    return word[:-1] if word.endswith("ll") and len(word) > 3 else word
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
+@lru_cache(maxsize=4096)
+def stems(text: str) -> frozenset[str]:
+    for sign, word in _SPELT_OUT.items():
+        text = text.replace(sign, word)
+    return frozenset(map(stem, tokens(_CAMEL.sub(" ", text))))
+
+
+# Words that turn a figure into another figure about the same thing.
+ASPECTS = {
+    "average": vocabulary("avg average mean"),
+    "median": vocabulary("median p50"),
+    "minimum": vocabulary("min minimum lowest smallest shortest cheapest earliest"),
+    "maximum": vocabulary("max maximum highest largest longest biggest"),
+    "spread": vocabulary("std stddev stdev sd deviation spread percentile p90 p95 p99"),
+    "cumulative": vocabulary("cumulative cum cumul running rolling moving ytd accumulated"),
+    "change": vocabulary(
+        "change delta diff difference growth grew mom yoy qoq wow vs versus variance increase decrease decline"
+        " drop fell rose up down gain jump dip fewer more less above below ahead behind gap"
+    ),
+    "share": vocabulary("share proportion fraction portion contribution"),
+    "distinct": vocabulary("distinct unique"),
+    "rank": vocabulary("rank position"),
+    "planned": vocabulary("target budget forecast projected projection goal expected quota benchmark"),
+    "previous": vocabulary("previous prev prior baseline ly"),
+    "gross": vocabulary("gross"),
+    "net": vocabulary("net"),
+}
+COUNTING = vocabulary("count cnt n num number no nb volume qty frequency tally")
+PERCENT = vocabulary("percent percentage pct perc")
+TOTALLING = vocabulary("total subtotal overall sum grand combined all altogether")
+ALTERNATIVE = vocabulary(
+    "version alternative alternate alt option method approach attempt query estimate revised corrected updated"
+    " recomputed recalculated recount recheck rerun second another again cross check v1 v2 variant draft final"
+)
+CALENDAR = vocabulary(
+    "day daily date week weekly month monthly quarter quarterly year yearly annual period time calendar"
+)
+FILLER = vocabulary(
+    "a an the of by per for in on at to from with and or as is are was were be been being it its this that these those"
+    " there here we our us you your i my me they their them has have had do does did will would can could so far each"
+    " every what which who how many much when where about around approximately approx roughly exactly just also then"
+    " than but if into over across between during through within please give show shown list tell see find found get"
+    " got came come comes made make took take saw stand stood reach reached bring brought record recorded currently"
+    " now today data dataset database table chart graph result answer summary summarize overview breakdown split trend"
+    " detail detailed view report analysis figure value val amount amt metric measure key main highlight takeaway"
+    " insight finding observation note notable full complete whole entire following follow attached based according"
+    " look looks like sorted top first leading history performance activity comparison snapshot recap glance quick"
+    " s b usd eur gbp dollar euro pound k m thousand million billion star col column"
+)
+_ASPECT_OF = {word: aspect for aspect, words in ASPECTS.items() for word in words}
+_NOT_CONTENT = FILLER | COUNTING | PERCENT | TOTALLING | ALTERNATIVE | frozenset(_ASPECT_OF)
+_LAST_PERIOD = re.compile(r"\blast[ _](?:year|month|quarter|week)\b", re.IGNORECASE)
+_SHARE_OF = re.compile(r"(?:%|percent|pct)[ _]of[ _]", re.IGNORECASE)
+_NUMBERED_ALTERNATIVE = re.compile(r"\b(version|option|method|approach|attempt|query|estimate)[ _]\w\b", re.IGNORECASE)
+
+
+class Label(NamedTuple):
+    """What a header or a phrase says about its figures."""
+
+    subject: frozenset[str]  # what is measured: {refund} in "Average refund (%)"
+    aspects: frozenset[str]  # {average}
+    counts: bool
+    percent: bool
+    total: bool
+
+
+@lru_cache(maxsize=4096)
+def read_label(text: str) -> Label:
+    text = _LAST_PERIOD.sub("previous", text[:LONGEST_LABEL])
+    words = stems(_NUMBERED_ALTERNATIVE.sub("", _SHARE_OF.sub("percent share ", text)))
+    return Label(
+        subject=words - _NOT_CONTENT,
+        aspects=frozenset(_ASPECT_OF[word] for word in words if word in _ASPECT_OF),
+        counts=bool(words & COUNTING),
+        percent=bool(words & PERCENT),
+        total=bool(words & TOTALLING),
+    )
