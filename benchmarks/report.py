@@ -63,7 +63,8 @@ def make_sql(rng: random.Random) -> str:
     join = rng.choice(["", "JOIN stores s ON s.id = o.store_id\n", "LEFT JOIN customers c ON c.id = o.customer_id\n"])
     sql = (
         f"SELECT strftime(o.ordered_at, '%Y-%m') AS month, o.{first}, count(*) AS orders,\n  {total}\n"
-        f"FROM orders o\n{join}WHERE o.{third} > {rng.randint(1, 99)} AND o.ordered_at >= DATE '2024-{rng.randint(1, 12):02}-01'\n"
+        f"FROM orders o\n{join}WHERE o.{third} > {rng.randint(1, 99)} "
+        f"AND o.ordered_at >= DATE '2024-{rng.randint(1, 12):02}-01'\n"
         f"GROUP BY 1, 2\nORDER BY {rng.choice(['1', '3 DESC', 'month'])} LIMIT {rng.choice([10, 20, 50, 200])}"
     )
     return sql.lower() if rng.random() < 0.2 else sql

@@ -135,6 +135,7 @@ def export(
     runs_dir: RunsDir = RUNS,
 ) -> None:
     """Print a run's results, a line a trial, in the columns that `import` reads."""
+    from bakeoff.cli.output import warn
     from bakeoff.leaderboard.results import read_results
     from bakeoff.reports.export import COLUMNS, export_rows
     from bakeoff.reports.tabular import print_rows
@@ -147,8 +148,13 @@ def export(
         from bakeoff.reports.export_shareable import shareable_export
 
         print(json.dumps(shareable_export(run), indent=1))
-    else:
-        print_rows(COLUMNS, export_rows(run.manifest, read_results(run)), format or Format.csv)
+        return
+    results = read_results(run)
+    print_rows(COLUMNS, export_rows(run.manifest, results), format or Format.csv)
+    if any(result.task and result.task < 0 for result in results):
+        warn(
+            "Some scores are below 0, as criteria allow. Raising them would change the means, so `import` refuses them."
+        )
 
 
 def sql(

@@ -15,7 +15,7 @@ from bakeoff.leaderboard.results import read_results
 from bakeoff.reports.figures import dollars
 from bakeoff.store.run import Run
 
-_GRID_SIGNS = {"?": "unfinished", "–": "not run", "*": "overridden by a user"}
+_GRID_SIGNS = {"?": "unfinished", "–": "not run, or cut short", "*": "overridden by a user"}
 
 
 class GridCell(NamedTuple):
@@ -80,7 +80,6 @@ class Story:
             (manifest.origin == "demo", "Scripted", "These are scripted stand-ins, and say nothing of any real model."),
             (manifest.origin == "import", "Imported", "Another tool ran and scored these trials."),
             (not board.complete, "Incomplete", "Some trials have no score. They are left out, never counted as 0."),
-            (board.provisional, "Provisional", "Unfinished trials or an unknown cost could change the default."),
             (
                 any(row.status == "stopped" for row in board.rows),
                 "Raced",

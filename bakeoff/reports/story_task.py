@@ -40,7 +40,8 @@ def scoring_rules(story: Story) -> list[tuple[str, str]]:
         *(["fail no blocking check"] if any(check.blocking for each in rubrics for check in each.checks) else []),
     ]
     pick = "cheapest" if policy.prefer == "cost" else "fastest"
-    default = f"The {pick} model that scores above 0 and within {policy.margin:g} point{'s' * (policy.margin != 1)} of the best."
+    margin = f"{policy.margin:g} point{'s' * (policy.margin != 1)}"
+    default = f"The {pick} model that scores above 0 and within {margin} of the best."
     rules.append(("The default", default + (f" To be considered, it must {' and '.join(gates)}." if gates else "")))
     if any(spec.kind == "model" for spec in manifest.candidates):
         limits = f"{counted(manifest.options.max_steps, 'step')} and {counted(manifest.options.timeout, 'second')}"
@@ -68,7 +69,7 @@ def case_blocks(case: Case, detail: Detail) -> Iterator[Block]:
         more = [f"And {len(rules) - detail.lines} more."] if len(rules) > detail.lines else []
         yield Line("Scoring", details=(*rules[: detail.lines], *more))
     for name, truth in case.rubric.truth.items() if detail.rows else ():
-        yield table_of(f"Truth: {name}", truth.columns, truth.rows, detail.rows).cut(detail.rows, detail.prose)
+        yield table_of(f"Truth: {name}", truth.columns, truth.rows, detail)
         if truth.sql and detail.code:
             yield Quote(shortened(truth.sql, detail.code), "code")
 

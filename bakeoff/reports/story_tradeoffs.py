@@ -33,7 +33,9 @@ class Tradeoff:
         return f"{self.measure.capitalize()} per trial"
 
     def tick(self, value: float) -> str:
-        return self.unit.format(f"{value:,.12f}".rstrip("0").rstrip("."))
+        digits = f"{value:,.12f}".rstrip("0").rstrip(".")
+        dimes = self.measure == "cost" and digits[-2:-1] == "."
+        return self.unit.format(digits + "0" * dimes)
 
     @cached_property
     def positions(self) -> list[Position]:
@@ -60,7 +62,7 @@ class Tradeoff:
         unknown = [row.model for row, value, _ in self.rows if row.task is not None and value is None]
         unscored = [row.model for row, _, _ in self.rows if row.task is None]
         sentences = [
-            f"Nothing {self.better} scores as well as: {', '.join(steps)}." if steps else "",
+            f"On the frontier, where nothing {self.better} scores as well: {', '.join(steps)}." if steps else "",
             f"Left out, {self.measure} unknown: {', '.join(unknown)}." if unknown else "",
             f"Left out, no score: {', '.join(unscored)}." if unscored else "",
         ]

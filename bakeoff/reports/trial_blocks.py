@@ -6,7 +6,7 @@ A block's text is raw: whoever draws it keeps it from becoming markup or escape 
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -48,15 +48,17 @@ class Table:
     chart: Literal["table", "line", "bar"] = "table"
     minor: bool = False  # a step on the way, not part of the answer
 
-    def signed_rows(self) -> list[list[str]]:
+    def described_rows(self) -> list[list[tuple[str, bool, bool]]]:
+        """Each cell, whether its column is numeric, and whether it is wrong."""
         return [
-            [f"{SIGNS['bad']} {cell}" if (row, column) in self.wrong else cell for column, cell in enumerate(cells)]
+            [(cell, column in self.numeric, (row, column) in self.wrong) for column, cell in enumerate(cells)]
             for row, cells in enumerate(self.rows)
         ]
 
-    def cut(self, rows: int, length: int) -> "Table":
-        kept = tuple(tuple(shortened(cell, length) for cell in row) for row in self.rows[:rows])
-        return replace(self, rows=kept, rows_left_out=self.rows_left_out + len(self.rows) - len(kept))
+    def signed_rows(self) -> list[list[str]]:
+        return [
+            [f"{SIGNS['bad']} {cell}" if wrong else cell for cell, _, wrong in row] for row in self.described_rows()
+        ]
 
     @cached_property
     def numeric(self) -> frozenset[int]:
@@ -64,7 +66,7 @@ class Table:
         return frozenset(
             position
             for position, cells in enumerate(zip(*self.rows, strict=True))
-            if 2 * sum(figure_in(cell) is not None or cell in ("–", "missing") for cell in cells) > len(cells)
+            if 2 * sum(bool(_FIGURE.fullmatch(cell)) or cell in ("–", "missing") for cell in cells) > len(cells)
         )
 
 
@@ -92,10 +94,15 @@ def shortened(text: str, limit: int) -> str:
     return f"{whole_lines}\n[…]" if len(whole_lines) > limit / 2 else f"{text[:limit].rstrip()} […]"
 
 
-def table_of(caption: str, columns: Sequence[str], rows: Sequence[Sequence[object]], limit: int) -> Table:
+def table_of(caption: str, columns: Sequence[str], rows: Sequence[Sequence[object]], detail: Detail) -> Table:
     """A model's or a task's own values, with all their digits."""
-    cells = tuple(tuple("–" if cell in (None, "") else str(cell) for cell in row) for row in rows[:limit])
-    return Table(caption, tuple(columns), cells, rows_left_out=len(rows) - len(cells))
+    length = max(detail.code, 80)
+    cells = tuple(
+        tuple("–" if cell in (None, "") else shortened(str(cell), length) for cell in row)
+        for row in rows[: detail.rows]
+    )
+    names = tuple(shortened(name, length) for name in columns)
+    return Table(shortened(caption, length), names, cells, rows_left_out=len(rows) - len(cells))
 
 
 def figure_in(cell: str) -> float | None:

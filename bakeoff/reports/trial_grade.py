@@ -1,12 +1,12 @@
-"""A trial's grade as blocks: the score, the rules, the stated table beside the truth, the criteria and the checks."""
+"""A trial's grade as blocks: the score, the rules, the criteria and the checks."""
 
 from collections.abc import Iterator
 
-from bakeoff.domain.grade import CellComparison, RowComparison, RuleResult, TableGrade, TruthComparison
+from bakeoff.domain.grade import RuleResult, TableGrade
 from bakeoff.grading.grade import Explained
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports import figures
-from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Mark, Table, shortened
+from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Mark, shortened
 from bakeoff.reports.trial_record import TrialRecord
 
 _OUTCOMES = {
@@ -45,20 +45,10 @@ def grade_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
         yield Line(f"No score yet: {result.error or 'it has not been graded'}", "unknown")
     if grade and grade.tables:
         yield from _rules(grade.tables, detail)
+    elif grade and grade.task is not None:
+        yield Line(grade.summary)
     if grade and (grade.met or grade.checks):
         yield from _judged(record, detail)
-
-
-def comparison_blocks(comparisons: list[TruthComparison], detail: Detail) -> Iterator[Block]:
-    if not comparisons or not detail.rows:
-        return
-    yield Heading("Stated beside the truth")
-    stated = [each for each in comparisons if any(row.status != "missing" for row in each.rows)]
-    # With nothing stated, the first truth still shows what a right answer holds.
-    shown = stated or comparisons[:1]
-    yield from (_comparison(each, detail.rows) for each in shown)
-    if unstated := [each.truth for each in comparisons if each not in shown]:
-        yield Line(f"Not stated: {', '.join(unstated)}.")
 
 
 def _rules(tables: TableGrade, detail: Detail) -> Iterator[Block]:
@@ -66,7 +56,7 @@ def _rules(tables: TableGrade, detail: Detail) -> Iterator[Block]:
     rules = [rule for rule in tables.rules if rule.met or rule.kind != "zero_if"]
     for rule in sorted(rules, key=lambda rule: rule.kind != "zero_if")[: detail.lines]:
         mark = _rule_mark(rule, tables)
-        evidence = rule.evidence[: detail.lines if mark == "bad" else 1] if detail.prose else ()
+        evidence = rule.evidence[: detail.lines // 3 if mark == "bad" else 1] if detail.prose else ()
         more = len(rule.evidence) - len(evidence) + rule.more_evidence
         yield Line(_rule_text(rule), mark, (*evidence, f"and {more:,} more") if more and evidence else evidence)
     yield from (Line(remark) for remark in tables.remarks[: detail.lines])
@@ -123,47 +113,3 @@ def _criterion(criterion: Explained, detail: Detail) -> Line:
 
 def _said(explanation: str, detail: Detail) -> tuple[str, ...]:
     return (shortened(explanation, detail.prose),) if explanation and detail.prose else ()
-
-
-def _comparison(comparison: TruthComparison, limit: int) -> Table:
-    differing = [position for position, row in enumerate(comparison.rows) if _differs(row)]
-    agreeing = [position for position, row in enumerate(comparison.rows) if not _differs(row)]
-    rows = [comparison.rows[position] for position in sorted([*differing, *agreeing][:limit])]
-    keyed = bool(comparison.key) or not comparison.measures
-    columns = [", ".join(comparison.key)] * keyed
-    columns += [f"{measure} {side}" for measure in comparison.measures for side in ("stated", "source")] or ["stated"]
-    wrong = {
-        (position, keyed + 2 * measure)
-        for position, row in enumerate(rows)
-        for measure, differs in enumerate([_cell_differs(cell) for cell in row.cells] or [_differs(row)])
-        if differs
-    }
-    state = f"{len(differing):,} of {counted(len(comparison.rows), 'row')} differ" if differing else "no row differs"
-    return Table(
-        f"{comparison.truth}: {state}",
-        tuple(columns),
-        tuple((row.key,) * keyed + _cells(row) for row in rows),
-        frozenset(wrong),
-        len(comparison.rows) - len(rows),
-    )
-
-
-def _cells(row: RowComparison) -> tuple[str, ...]:
-    if not row.cells:
-        return ({"stated": "yes", "missing": "missing", "extra": "not in the source"}[row.status],)
-    return tuple(
-        text
-        for cell in row.cells
-        for text in (
-            cell.stated or ("missing" if cell.status == "missing" else "–"),
-            cell.source or ("no such row" if row.status == "extra" else "–"),
-        )
-    )
-
-
-def _differs(row: RowComparison) -> bool:
-    return any(map(_cell_differs, row.cells)) if row.cells else row.status != "stated"
-
-
-def _cell_differs(cell: CellComparison) -> bool:
-    return cell.status in ("wrong", "missing")

@@ -7,11 +7,12 @@ from dataclasses import replace
 from bakeoff.domain.grade import TruthComparison
 from bakeoff.domain.result import Result
 from bakeoff.domain.task import Case
-from bakeoff.domain.trial import Step, ToolCall
+from bakeoff.domain.trial import Reply, ToolCall
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports.figures import dollars, points, seconds, tokens
 from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Quote, shortened, table_of
-from bakeoff.reports.trial_grade import comparison_blocks, grade_blocks
+from bakeoff.reports.trial_comparison import comparison_blocks
+from bakeoff.reports.trial_grade import grade_blocks
 from bakeoff.reports.trial_record import Output, TrialRecord
 
 
@@ -22,7 +23,7 @@ def trial_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
         yield from prompt_blocks(record.case, detail)
     yield from step_blocks(record, detail)
     yield from answer_blocks(record, record.comparisons, detail)
-    yield from comparison_blocks(record.comparisons, detail)
+    yield from comparison_blocks(record, detail)
     yield from grade_blocks(record, detail)
 
 
@@ -30,7 +31,7 @@ def trial_figures(result: Result) -> str:
     figures = [
         "no score" if result.task is None else f"task {points(result.task)}",
         f"depth {result.depth:g}" if result.depth else "",
-        _cost(result.cost_usd),
+        _cost(result.cost_usd) if result.outcome or result.cost_usd is not None else "",
         "" if result.seconds is None else seconds(result.seconds),
         "" if result.steps is None else counted(result.steps, "step"),
     ]
@@ -49,11 +50,11 @@ def step_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
     for index in sorted(record.steps)[: detail.lines]:
         step = record.steps[index]
         yield Heading(f"Step {index + 1}", _step_figures(step, detail), minor=True)
-        if not step.reply.tool_calls and record.result.outcome:
+        if not step.tool_calls and record.result.outcome:
             yield Line("Its final reply.")
-        elif step.reply.text.strip() and detail.prose:
-            yield Quote(shortened(step.reply.text, detail.prose), "prose")
-        for call in step.reply.tool_calls[: detail.lines] if detail.code else ():
+        elif step.text.strip() and detail.prose:
+            yield Quote(shortened(step.text, detail.prose), "prose")
+        for call in step.tool_calls[: detail.lines] if detail.code else ():
             yield from _call(call, record.outputs.get(call.id), detail)
     if len(record.steps) > detail.lines:
         yield Line(f"And {counted(len(record.steps) - detail.lines, 'more step')}.")
@@ -78,7 +79,7 @@ def answer_blocks(record: TrialRecord, comparisons: Sequence[TruthComparison], d
     for position, canvas in enumerate(canvases):
         replaced = any(later.title == canvas.title for later in answer.canvases[position + 1 :])
         caption = f"{canvas.title or 'Canvas'}{' (attached again below)' * replaced}"
-        table = table_of(caption, canvas.columns, canvas.rows, detail.rows).cut(detail.rows, max(detail.prose, 80))
+        table = table_of(caption, canvas.columns, canvas.rows, detail)
         marked = frozenset((cell.row, cell.column) for cell in wrong if cell.canvas == position)
         yield replace(table, wrong=marked, chart=canvas.chart)
 
@@ -87,9 +88,9 @@ def _cost(cost_usd: float | None) -> str:
     return "cost unknown" if cost_usd is None else dollars(cost_usd)
 
 
-def _step_figures(step: Step, detail: Detail) -> str:
-    usage = step.reply.usage
-    figures = [seconds(step.reply.seconds), _cost(usage.cost_usd)]
+def _step_figures(step: Reply, detail: Detail) -> str:
+    usage = step.usage
+    figures = [seconds(step.seconds), _cost(usage.cost_usd)]
     if detail.output:
         cached = f" ({tokens(usage.cached_tokens)} cached)" if usage.cached_tokens else ""
         reasoning = f" ({tokens(usage.reasoning_tokens)} reasoning)" if usage.reasoning_tokens else ""
@@ -103,10 +104,10 @@ def _call(call: ToolCall, result: Output | None, detail: Detail) -> Iterator[Blo
         yield Line("The trial ended before this call had a result.")
     elif result.failed:
         yield Quote(shortened(result.content, detail.code), "error", f"error · {seconds(result.seconds)}")
-    elif detail.output and result.table:
-        rows = counted(len(result.table.rows) + result.table.rows_left_out, "row")
-        caption = " · ".join(filter(None, ["result", seconds(result.seconds), rows, result.table.caption]))
-        yield replace(result.table.cut(detail.output, detail.output_length), caption=caption, minor=True)
+    elif detail.output and (rows := result.rows):
+        caption = " · ".join(filter(None, ["result", seconds(result.seconds), counted(rows.total, "row"), rows.note]))
+        table = table_of(caption, rows.columns, rows.first, detail._replace(rows=detail.output))
+        yield replace(table, rows_left_out=rows.total - len(table.rows), minor=True)
     elif detail.output:
         yield Quote(shortened(result.content, detail.output_length), "output", f"result · {seconds(result.seconds)}")
 

@@ -11,10 +11,17 @@ from pydantic_core import from_json
 from bakeoff.domain.grade import TruthComparison, Verdict
 from bakeoff.domain.result import Result
 from bakeoff.domain.task import Case
-from bakeoff.domain.trial import Step, ToolResult, Trial, TrialKey
+from bakeoff.domain.trial import Reply, ToolResult, Trial, TrialKey
 from bakeoff.grading.grade import Explained, compare_trial, explain_criteria
-from bakeoff.reports.trial_blocks import Detail, Table, shortened, table_of
+from bakeoff.reports.trial_blocks import Detail, shortened
 from bakeoff.store.run import Run
+
+
+class QueriedRows(NamedTuple):
+    columns: list[str]
+    first: list[list[object]]
+    total: int
+    note: str
 
 
 class Output(NamedTuple):
@@ -23,7 +30,7 @@ class Output(NamedTuple):
     content: str
     failed: bool
     seconds: float
-    table: Table | None  # of a query
+    rows: QueriedRows | None
 
 
 @dataclass
@@ -32,7 +39,7 @@ class TrialRecord:
     case: Case | None  # an imported run has none
     judge: str | None
     trial: Trial | None = None
-    steps: dict[int, Step] = field(default_factory=dict)
+    steps: dict[int, Reply] = field(default_factory=dict)  # by index
     outputs: dict[str, Output] = field(default_factory=dict)  # by call id
     verdicts: list[Verdict] = field(default_factory=list)
 
@@ -63,7 +70,8 @@ def read_records(
         if step.key not in records:
             cut_short = Result(*step.key, task=None, outcome=None, error="The run stopped during this trial.")
             records[step.key] = TrialRecord(cut_short, cases.get(step.case), judge)
-        records[step.key].steps[step.index] = step
+        # The message repeats the text and the calls, for the provider.
+        records[step.key].steps[step.index] = step.reply.model_copy(update={"message": {}})
     for tool_result in run.tool_results():
         if tool_result.key in records:
             records[tool_result.key].outputs[tool_result.call_id] = _output(tool_result, detail)
@@ -77,12 +85,12 @@ def read_records(
 
 
 def _output(result: ToolResult, detail: Detail) -> Output:
-    table = None
+    queried = None
     with suppress(ValueError):  # a task's own tools may return anything
         match from_json(result.content):
-            case {"columns": [_, *_] as columns, "rows": [*rows], **rest} if rest.keys() <= {"note"} and all(
-                isinstance(row, list) and len(row) == len(columns) for row in rows
-            ):
-                table = table_of(str(rest.get("note", "")), list(map(str, columns)), rows, detail.output)
-                table = table.cut(detail.output, detail.output_length)
-    return Output(shortened(result.content, detail.output_length), result.failed, result.seconds, table)
+            case {"columns": [_, *_] as columns, "rows": [*rows], **rest} if rest.keys() <= {"note"}:
+                first = rows[: detail.output]
+                if all(isinstance(row, list) and len(row) == len(columns) for row in first):
+                    queried = QueriedRows(list(map(str, columns)), first, len(rows), str(rest.get("note", "")))
+    length = detail.code if result.failed else detail.output_length
+    return Output(shortened(result.content, length), result.failed, result.seconds, queried)

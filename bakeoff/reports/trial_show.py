@@ -10,6 +10,7 @@ from bakeoff.errors import InputError
 from bakeoff.leaderboard.results import read_results
 from bakeoff.reports.figures import dollars, points, seconds
 from bakeoff.reports.tabular import print_rows
+from bakeoff.reports.text import plain
 from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line
 from bakeoff.reports.trial_markdown import blocks_markdown
 from bakeoff.reports.trial_parts import trial_blocks, trial_figures
@@ -35,7 +36,7 @@ def find_records(run: Run, model: str, case: str | None, detail: Detail) -> list
         why = run.manifest.halted.get(model)
         raise InputError(
             f"{model} has no trial{f' on {case}' if case else ''} in run {run.manifest.id}."
-            + (f" {why}" if why else "")
+            + (f" {plain(why)}" if why else "")
         )
     return [records[key] for key in sorted(records)]
 
@@ -102,9 +103,9 @@ def _step_rows(record: TrialRecord) -> list[tuple[object, ...]]:
     return [
         (
             index + 1,
-            step.reply.seconds,
-            *step.reply.usage.model_dump().values(),
-            " ".join(call.name for call in step.reply.tool_calls),
+            step.seconds,
+            *step.usage.model_dump().values(),
+            " ".join(call.name for call in step.tool_calls),
         )
         for index, step in sorted(record.steps.items())
     ]
@@ -131,10 +132,10 @@ def _as_json(run: Run, record: TrialRecord) -> dict[str, Any]:
         "prompt": record.case and [message.model_dump() for message in record.case.prompt],
         "steps": [
             {
-                **step.reply.model_dump(include={"text", "seconds", "usage"}),
+                **step.model_dump(include={"text", "seconds", "usage"}),
                 "tool_calls": [
                     {**call.model_dump(exclude_none=True), "result": tool_results.get(call.id)}
-                    for call in step.reply.tool_calls
+                    for call in step.tool_calls
                 ],
             }
             for _, step in sorted(record.steps.items())

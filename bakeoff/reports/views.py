@@ -11,7 +11,9 @@ import duckdb
 from bakeoff.datasets.connection import OFFLINE
 from bakeoff.datasets.query import Rows, run_query
 from bakeoff.domain.trial import TrialKey, Usage
+from bakeoff.errors import InputError
 from bakeoff.leaderboard.results import read_results
+from bakeoff.reports.text import plain
 from bakeoff.store.run import Run
 
 Values = Iterator[tuple[object, ...]]
@@ -31,7 +33,11 @@ def query_runs(runs: Sequence[Run], sql: str) -> Rows:
             for name in named:
                 rows = ((run.manifest.id, *row) for run in runs for row in VIEWS[name].rows(run))
                 _load(connection, name, rows, Path(scratch, "rows.jsonl"))
-        return run_query(database, sql)
+        try:
+            return run_query(database, sql)
+        except InputError as error:
+            hint = f"The views are {', '.join(VIEWS)}; DESCRIBE trials lists one's columns."
+            raise InputError(f"{plain(str(error))}\n{hint}") from None  # DuckDB may quote a model's text
 
 
 def _load(connection: duckdb.DuckDBPyConnection, name: str, rows: Iterable[tuple[object, ...]], file: Path) -> None:

@@ -11,10 +11,11 @@ Floats = NDArray[np.float64]
 Point = tuple[float, float]
 
 _POINT_RADIUS = 7
+_NEAR = np.array([-7, -7, 7, 7])  # a label this close to another point could be taken for that one's
 _DISTANCES = (10, 18, 28, 40, 54, 70, 90, 112, 138, 168, 200)
 _ANGLES = np.linspace(0, 2 * math.pi, 24, endpoint=False)
 # What each fault is worth, in pixels of distance from the point.
-_ON_A_LINE, _LEADER_THROUGH_A_BOX = 14, 45
+_ON_A_LINE, _BY_ANOTHER_POINT, _LEADER_THROUGH_A_BOX = 14, 24, 45
 
 
 class Box(NamedTuple):
@@ -49,9 +50,11 @@ def place_labels(
         along = [point + (anchors - point) * share for share in np.linspace(0.2, 0.95, 10)]
         others = taken[:position] + taken[position + 1 :]
         crossed = np.any([_overlaps(np.hstack([spot, spot]), others) for spot in along], axis=0).sum(axis=1)
+        by_another = _overlaps(boxes + _NEAR, others[: len(points) - 1]).any(axis=1)
         cost = (
             distance
             + _ON_A_LINE * _overlaps(boxes, lines).any(axis=1)
+            + _BY_ANOTHER_POINT * by_another
             + _LEADER_THROUGH_A_BOX * (crossed + _overlaps(boxes, leaders).any(axis=1))
         )
         best = int(np.where(free, cost, np.inf).argmin())

@@ -17,8 +17,7 @@ from bakeoff.reports.story_task import case_blocks, scoring_rules, task_blocks
 from bakeoff.reports.story_tradeoffs import Tradeoff, tradeoffs
 from bakeoff.reports.trial_blocks import Detail
 
-MOST_BYTES = 9_800_000
-MOST_TRIALS = 20_000
+_MOST_TRIALS = 20_000
 _MOST_CASE_BYTES = 1_200_000
 _SIDE_BY_SIDE_MODELS = 8
 
@@ -28,9 +27,9 @@ class Figure(NamedTuple):
     drawings: dict[str, Scatter]  # by the screen that it is for, since a drawing that is scaled down can't be read
 
 
-def render_page(story: Story) -> str:
+def render_page(story: Story, most_bytes: int = 9_800_000) -> str:
     busiest = max((sum(len(cell.results) or 1 for cell in row.cells) for row in story.grid), default=1)
-    grid = story.most_telling(max(MOST_TRIALS // busiest, 1))
+    grid = story.most_telling(max(_MOST_TRIALS // busiest, 1))
     cases, case_detail = _render_cases(story, grid)
     crowded = len(story.board.rows) > _SIDE_BY_SIDE_MODELS
     figures = [_figure(tradeoff, crowded) for tradeoff in tradeoffs(story.board)]
@@ -54,7 +53,7 @@ def render_page(story: Story) -> str:
         )
 
     frame = render(Trials([Markup()] * len(grid), True, Shortening(DETAILS[-2], DETAILS[-1]), True))
-    return render(render_trials(story, grid, MOST_BYTES - len(frame.encode())))
+    return render(render_trials(story, grid, most_bytes - len(frame.encode())))
 
 
 def _figure(tradeoff: Tradeoff, crowded: bool) -> Figure:
@@ -108,6 +107,7 @@ def _shortening(detail: Detail) -> str:
         ("text", detail.prose, "character"),
         ("SQL", detail.code, "character"),
         ("tables and charts", detail.rows, "row"),
+        ("steps and criteria", detail.lines, "item"),
         ("tool results", detail.output, "row"),
     ]
     return ", ".join(f"{name} to {counted(kept, unit)}" if kept else f"{name} left out" for name, kept, unit in parts)

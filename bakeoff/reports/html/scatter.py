@@ -15,7 +15,7 @@ from bakeoff.reports.html.labels import Box, Place, Point, place_labels
 from bakeoff.reports.html.svg import COLOURS, FONT_SIZE, inline_svg, label_text, themed_figure
 from bakeoff.reports.story_tradeoffs import Position, Tradeoff
 
-_MARGINS = Box(left=38, bottom=46, right=8, top=8)
+_MARGINS = Box(left=48, bottom=46, right=8, top=8)
 _LEADER_FROM = 15  # pixels between a point and its label
 _TONES = {"default": "accent", "extra-depth": "depth", "neither": "muted"}
 
@@ -59,15 +59,15 @@ def _draw_axes(axes: Axes, tradeoff: Tradeoff, ticks: int) -> _LogAxis:
     least, most = max(min([least, *ends]), least / 3), min(max([most, *ends]), most * 3)
     room = max((most / least) ** 0.08, 1.25)
     free = len(values) < len(tradeoff.positions)
-    axis = _LogAxis(least / room, most * room, least / room**2 if free else None)
+    axis = _LogAxis(least / room, most * room, least / room**2.6 if free else None)
     axes.set_xscale("log")
     axes.minorticks_off()
     marks = {tick: tradeoff.tick(tick) for tick in _log_ticks(axis, ticks)} if values else {}
     if axis.zero:
         marks[axis.zero] = tradeoff.tick(0)
-        axes.axvline(axis.zero * room**0.6, color=COLOURS["muted"], linewidth=0.8, linestyle=(0, (1, 4)))
+        axes.axvline(axis.zero * room**0.8, color=COLOURS["muted"], linewidth=0.8, linestyle=(0, (1, 4)))
     axes.set_xticks(list(marks), list(marks.values()))
-    axes.set_xlim(axis.zero / room**0.6 if axis.zero else axis.low, axis.high)
+    axes.set_xlim(axis.zero / room**0.8 if axis.zero else axis.low, axis.high)
     axes.set_xlabel(f"{tradeoff.axis_name}, log scale", labelpad=8)
 
     scores = [score for each in tradeoff.positions for score in (each.task, *(each.row.task_ci or ()))]
@@ -75,6 +75,7 @@ def _draw_axes(axes: Axes, tradeoff: Tradeoff, ticks: int) -> _LogAxis:
     pad = max(top - bottom, 30) * 0.11
     score_ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(max(bottom - pad, 0), min(top + pad, 100))
     axes.set_yticks([tick for tick in score_ticks if 0 <= tick <= 100])
+    axes.set_ylabel("Task score", labelpad=2)
     axes.set_ylim(bottom - pad, top + pad)
     return axis
 
@@ -106,7 +107,7 @@ def _draw_point(axes: Axes, axis: _LogAxis, position: Position) -> list[Box]:
         low, high = (min(max(end, axis.low), axis.high) for end in position.interval)
         bars.append(((low, y), (high, y)))
     for start, end in bars:
-        axes.plot(*zip(start, end, strict=True), color=colour, linewidth=1.4, alpha=0.4)
+        axes.plot(*zip(start, end, strict=True), color=colour, linewidth=2.4, alpha=0.25)
     fill = colour if row.status == "complete" else COLOURS["card"]
     size = 10 if row.recommend == "default" else 7
     axes.plot(x, y, "o", color=colour, markerfacecolor=fill, markersize=size, markeredgewidth=1.5, zorder=size)

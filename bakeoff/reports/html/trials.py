@@ -18,7 +18,8 @@ from bakeoff.reports.html.canvas_chart import Chart, chart_of, draw_chart
 from bakeoff.reports.html.markup import TEMPLATES
 from bakeoff.reports.story import GridRow, Story
 from bakeoff.reports.trial_blocks import Block, Detail, Table
-from bakeoff.reports.trial_grade import comparison_blocks, grade_blocks
+from bakeoff.reports.trial_comparison import comparison_blocks
+from bakeoff.reports.trial_grade import grade_blocks
 from bakeoff.reports.trial_parts import answer_blocks, prompt_blocks, step_blocks, trial_figures
 from bakeoff.reports.trial_record import TrialRecord, read_records
 
@@ -26,12 +27,13 @@ DETAILS = (
     Detail(prose=20_000, code=4000, output=8, rows=200, lines=100),
     Detail(prose=4000, code=2000, output=0, rows=60, lines=50),
     Detail(prose=500, code=600, output=0, rows=30, lines=20),
-    Detail(prose=140, code=300, output=0, rows=15, lines=10),
-    Detail(prose=0, code=120, output=0, rows=12, lines=6),
+    Detail(prose=140, code=300, output=0, rows=30, lines=10),
+    Detail(prose=0, code=120, output=0, rows=24, lines=6),
     Detail(prose=0, code=0, output=0, rows=0, lines=3),
 )
 _MOST_PLAIN_BYTES = 5_000_000  # more markup than this makes a page slow to open
 _MOST_DRAWN_CHARTS = 80  # matplotlib takes up to a tenth of a second for each
+_MOST_STEPS_WITH_RESULTS = 25_000
 _SAMPLED_CASES = 10
 
 
@@ -72,14 +74,17 @@ class _Charts:
 
 
 def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
-    cases = _Cases(story, grid)
-    whole, plain_budget = _SHORTENINGS[0], min(budget, _MOST_PLAIN_BYTES)
+    steps = sum(result.steps or 0 for row in grid for cell in row.cells for result in cell.results)
+    # Past this the tool results could never fit, and reading them would only fill memory.
+    shortenings = _SHORTENINGS[2:] if steps > _MOST_STEPS_WITH_RESULTS and story.run.cases() else _SHORTENINGS
+    whole, plain_budget = shortenings[0], min(budget, _MOST_PLAIN_BYTES)
+    cases = _Cases(story, grid, whole.lost_points)
     if cases.estimate(lambda row: cases.render(row, whole, _Charts(0))) <= plain_budget:
         charts = _Charts(_MOST_DRAWN_CHARTS)
         plain = [cases.render(row, whole, charts) for row in range(len(grid))]
         if _size(plain) <= budget:
             return Trials(plain, False, whole, charts.left_to_script)
-    for shortening in _SHORTENINGS:
+    for shortening in shortenings:
         charts = _Charts(0)
 
         def pack(row: int, shortening: Shortening = shortening, charts: _Charts = charts) -> Markup:
@@ -94,13 +99,13 @@ def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
 
 
 class _Cases:
-    def __init__(self, story: Story, grid: Sequence[GridRow]) -> None:
+    def __init__(self, story: Story, grid: Sequence[GridRow], finest: Detail) -> None:
         self._grid = grid
         self._models = [row.model for row in story.board.rows]
         self._scripted = story.run.manifest.origin == "demo"
         shown = {row.case for row in grid}
         results = [result for row in grid for cell in row.cells for result in cell.results]
-        records = read_records(story.run, results, lambda key: key.case in shown, DETAILS[0])
+        records = read_records(story.run, results, lambda key: key.case in shown, finest)
         self._records: dict[tuple[str, str], list[TrialRecord]] = defaultdict(list)
         for key in sorted(records):
             self._records[key.case, key.model].append(records[key])
@@ -134,7 +139,8 @@ def _blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
         yield from prompt_blocks(record.case, detail)
     yield from grade_blocks(record, detail)
     yield from answer_blocks(record, comparisons, detail)
-    yield from comparison_blocks(comparisons, detail)
+    if compared:
+        yield from comparison_blocks(record, detail)
     yield from step_blocks(record, detail)
 
 

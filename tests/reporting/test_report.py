@@ -1,0 +1,66 @@
+import re
+
+from markdown_it import MarkdownIt
+
+from bakeoff.reports.html.canvas_chart import chart_of
+from bakeoff.reports.story_markdown import story_markdown
+from bakeoff.reports.story_tradeoffs import tradeoffs
+from bakeoff.reports.trial_blocks import Table
+from support.reporting import story_of
+
+
+def test_the_deciding_flags_change_the_report_as_they_do_the_leaderboard(repeated):
+    flags = ["--margin", 50, "--prefer", "speed", "--min-task", 10, "--calls-per-month", 3000]
+    board = repeated.json("leaderboard", *flags)
+    repeated("report", "-o", "out/page.html", *flags)
+    page = (repeated.folder / "out/page.html").read_text()
+    assert f"<dd>{board['default']}</dd>" in page
+    assert "The fastest model that scores above 0 and within 50 points of the best" in page
+    assert "$1,000 a month" in page
+
+
+def test_markdown_tells_the_same_story(repeated):
+    text = repeated("report", "--format", "markdown").stdout
+    assert re.findall("^### (.*)", text, re.M) == [
+        *("Leaderboard", "What a better score costs", "Every case", "Notes on each model"),
+        *("Task, scoring and ground truth", "Limits"),
+    ]
+    assert "| c1 | 100 | 0 |\n| c2 | 100 | 75\\* |" in text
+    assert "overridden by a user" in text
+
+
+def test_a_models_words_stay_text_in_markdown(seed):
+    assert "<img" not in MarkdownIt("commonmark").enable("table").render(story_markdown(story_of(seed)))
+
+
+def test_markdown_of_a_large_run_fits_a_comment_and_keeps_the_cases_that_separate(cli):
+    lines = [
+        f"m{model},c{case},{0 if (model, case) == (3, 1777) else 100}" for model in range(25) for case in range(2000)
+    ]
+    cli("import", cli.write("theirs.csv", "\n".join(["model,case,score", *lines])))
+    text = story_markdown(story_of(cli))
+    assert len(text) < 65_536
+    assert "| c1777 |" in text
+    assert "Imported" in text
+
+
+def test_the_frontier_leaves_out_what_is_beaten_or_incomplete(cli):
+    figures = {"cheap": (60, 1), "beaten": (50, 2), "tied": (60, 3), "best": (90, 4), "unpriced": (95, "")}
+    lines = [f"{model},{case},{score},{cost}" for model, (score, cost) in figures.items() for case in "xy"]
+    cli(
+        "import", cli.write("theirs.csv", "\n".join(["model,case,score,cost_usd", *lines, "part,x,100,0.1"])), exit=None
+    )
+    cost, seconds = tradeoffs(story_of(cli).board)
+    assert [position.row.model for position in cost.frontier] == ["cheap", "best"]
+    assert not seconds.positions
+
+
+def test_a_file_that_cannot_be_written_is_a_message(repeated):
+    assert "Can't write runs" in repeated("report", "--format", "markdown", "-o", "runs", exit=2).stderr
+
+
+def test_a_long_canvas_is_charted_as_a_series_for_each_group_with_gaps_and_wrong_cells():
+    rows = (("Jan", "North", "$1,200"), ("Jan", "South", "−3.5%"), ("Feb", "South", "7"), ("Mar", "North", "1,5"))
+    chart = chart_of(Table("", ("Month", "Region", "Sales"), rows, wrong=frozenset({(2, 2)}), chart="line"))
+    assert chart.labels == ("Jan", "Feb", "Mar")
+    assert chart.panels[0].series == (("North", (1200, None, None), ()), ("South", (-3.5, 7, None), (1,)))
