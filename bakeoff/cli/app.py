@@ -1,5 +1,6 @@
 """The entry point: registers the commands, and turns expected failures into a message and an exit code."""
 
+import io
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -47,6 +48,8 @@ for _command in app.registered_commands:  # or the list of commands cuts each su
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character still gets the table
     try:
         app()
     except BakeoffError as error:

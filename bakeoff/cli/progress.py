@@ -87,10 +87,19 @@ class Progress:
 
 def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], runs_dir: Path) -> Run:
     progress = Progress()
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that children are cleaned up
+
+    async def until_terminated() -> Run:
+        task = asyncio.create_task(job(progress))
+        # As for Ctrl-C, so that children are cleaned up when CI cancels a job.
+        signal.signal(signal.SIGTERM, lambda *_: task.get_loop().call_soon_threadsafe(task.cancel))
+        try:
+            return await task
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
     try:
-        return asyncio.run(job(progress))
-    except KeyboardInterrupt:
+        return asyncio.run(until_terminated())
+    except (KeyboardInterrupt, asyncio.CancelledError):
         if progress.manifest is None:
             warn("Interrupted.")
         else:

@@ -6,6 +6,7 @@ from bakeoff.domain.grade import Override
 from bakeoff.domain.trial import TrialKey
 from bakeoff.errors import InputError
 from bakeoff.leaderboard.results import read_results
+from bakeoff.runner.rescoring import reopen_race_if_changed
 from bakeoff.store.run import Run
 from bakeoff.store.writer import RunWriter
 
@@ -15,12 +16,14 @@ def override_grade(run: Run, key: TrialKey, task: float | None, reason: str) -> 
     _check_name("model", key.model, run.manifest.models)
     _check_name("case", key.case, [case.id for case in run.manifest.cases])
     trial = f"{key.model} on {key.case}, repeat {key.repeat + 1}"
-    if not any(result.key == key and result.outcome for result in read_results(run)):
+    before = read_results(run)
+    if not any(result.key == key and result.outcome for result in before):
         raise InputError(f"Run {run.manifest.id} has no finished trial of {trial}, so there is no grade to override.")
     if task is None and key not in run.overrides():
         raise InputError(f"The grade of {trial} is not overridden, so there is nothing to undo.")
     with RunWriter.reopen(run) as writer:
         writer.append(Override(model=key.model, case=key.case, repeat=key.repeat, task=task, reason=reason))
+        reopen_race_if_changed(writer, before)
         return writer.run()
 
 

@@ -6,10 +6,11 @@ from bakeoff.domain.candidate import ModelSpec
 from bakeoff.domain.task import Task
 from bakeoff.domain.trial import TrialKey
 from bakeoff.errors import InputError
-from bakeoff.leaderboard.results import grade_stored
+from bakeoff.leaderboard.results import grade_stored, read_results
 from bakeoff.loading.config import read_environment
 from bakeoff.runner.grader import Grader
 from bakeoff.runner.request import Host, with_budget
+from bakeoff.runner.rescoring import reopen_race_if_changed
 from bakeoff.runner.setup import check_judge, make_gateway, resolve_judge
 from bakeoff.runner.sources import reload_tasks, sources_are_here, task_entries
 from bakeoff.runner.spending import scheduler_for
@@ -36,6 +37,7 @@ async def regrade_run(
     with RunWriter.reopen(run) as writer:
         run = writer.run()
         manifest = run.manifest
+        before = read_results(run)
         tasks = _current_tasks(run, sources, host)
         judges = _judges(run, judge, base_url, host)
         check_judge(tasks, manifest.candidates, judges[-1] if judges else None, host.observer)
@@ -61,6 +63,7 @@ async def regrade_run(
                 if grade != stored.get(grade.key):
                     writer.append(grade)
         writer.update_manifest(warnings=warnings)
+        reopen_race_if_changed(writer, before)
         return writer.run()
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,10 @@ class Run:
         return {key: override for key, override in latest.items() if override.task is not None}
 
     def imported(self) -> list[Result]:
+        return list(self._imported)
+
+    @cached_property
+    def _imported(self) -> list[Result]:
         results = []
         for line in read_lines(self.folder / IMPORTED_LOG):
             with suppress(ValueError):  # a line cut short
@@ -82,7 +87,7 @@ class Run:
 
     def spend(self) -> Spend:
         if self.manifest.origin == "import":
-            costs = [(result.cost_usd, False) for result in self.imported()]
+            costs = [(result.cost_usd, False) for result in self._imported]
         else:
             costs = [(charge.cost_usd, charge.by_judge) for charge in read_log(self.folder, Charge)]
         return Spend(

@@ -8,6 +8,7 @@ import shutil
 import signal
 import threading
 import time
+from functools import partial
 
 import pytest
 
@@ -39,7 +40,9 @@ def test_signals_cost_only_the_calls_in_flight(cli):
         command = ["run", SEED_TASK, "--models", "a,b", "--base-url", server.url, "--repeats", 20, "--concurrency", 3]
         for number, code in endings:
             target = len(server.requests) + 22
-            with cli.start(*command) as process:
+            # A shell's background job starts with Ctrl-C ignored, and must still end on SIGTERM.
+            ctrl_c = signal.SIG_IGN if number == signal.SIGTERM else signal.SIG_DFL
+            with cli.start(*command, preexec_fn=partial(signal.signal, signal.SIGINT, ctrl_c)) as process:
                 wait_until(lambda target=target: len(server.requests) >= target, process)
                 os.killpg(process.pid, number)
                 stderr = process.communicate()[1]
@@ -47,11 +50,11 @@ def test_signals_cost_only_the_calls_in_flight(cli):
             assert "Traceback" not in stderr
             assert ("bakeoff resume" in stderr) == (code == 130)
             command = ["resume"]
-        partial = cli.json("leaderboard", exit=3)
+        so_far = cli.json("leaderboard", exit=3)
         board = cli.json("resume")
 
-    assert not partial["complete"]
-    assert [row["task"] for row in partial["rows"]] == [100, 100]
+    assert not so_far["complete"]
+    assert [row["task"] for row in so_far["rows"]] == [100, 100]
     assert scores(board) == [(100, 20, STEPS, 0)] * 2
     assert len(server.requests) <= 40 * STEPS + 3 * len(endings)
     assert 40 * STEPS * 0.001 - 1e-9 <= board["spend_usd"] <= server.billed + 1e-9

@@ -123,7 +123,9 @@ def responses(request):
     answered = [item["call_id"] for item in items if item.get("type") == "function_call_output"]
     step = len({call_id[:6] for call_id in answered})
     given = [item for earlier in range(step) for item in _responses_turn(earlier)]
-    sent = [item for item in items if item.get("role") != "user" and item["type"] != "function_call_output"]
+    sent = [
+        item for item in items if item.get("role") in (None, "assistant") and item["type"] != "function_call_output"
+    ]
     assert list(map(_essence, sent)) == list(map(_essence, given))
     assert answered == [item["call_id"] for item in given if "call_id" in item]
     usage = {"input_tokens": 1000, "output_tokens": 200, "total_tokens": 1200}
