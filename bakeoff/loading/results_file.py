@@ -1,8 +1,9 @@
 """Reads per-case results from another tool: model, case, score, and optionally cost_usd, seconds, steps, tags."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _HEADERS = {
     "tags": ("tags", "tag"),
 }
 _UNITS = {"score": "%", "cost_usd": r"(?:us)?\$|usd", "seconds": "s|secs?|seconds?", "steps": "steps?"}
+_MOST = 1e12  # dollars, seconds or steps
 _UNKNOWN = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _GAPS = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
@@ -47,11 +49,11 @@ def read_results_file(path: Path) -> ResultsFile:
         raise InputError(f"{path} has no scores. Give each line a score from 0 to 100.")
     if 0 < max(known) <= 1 and not any(cell and "%" in cell for cell in sheet.cells("score")):
         sheet.warnings.append(f"{path}: no score is above 1. Scores run from 0 to 100, so multiply fractions by 100.")
-    seen: Counter[tuple[str, str]] = Counter()
+    repeats: dict[tuple[str, str], int] = {}
     results = []
     for model, case, score, cost, time, count in zip(models, cases, scores, costs, seconds, steps, strict=True):
-        results.append(Result(model, case, seen[model, case], score, cost, time, count))
-        seen[model, case] += 1
+        repeats[model, case] = repeat = repeats.get((model, case), -1) + 1
+        results.append(Result(model, case, repeat, score, cost, time, count))
     return ResultsFile(results, _tags(cases, sheet.cells("tags")), sheet.warnings)
 
 
@@ -59,20 +61,16 @@ class _Sheet:
     def __init__(self, path: Path, records: Records) -> None:
         self._path, self._records = path, records
         self._positions = _find_columns(path, records.columns)
+        self._columns = list(zip(*records.rows, strict=True))
         self.warnings = list(records.notes)
         used = set(self._positions.values())
         if unused := [name for position, name in enumerate(records.columns) if position not in used]:
             self.warnings.append(f"{path}: not read: {', '.join(unused)}. The columns are {', '.join(_HEADERS)}.")
-        # A file repeats most of its cells, so each is read once.
-        self._figures = {
-            column: {cell: _figure(cell, unit) for cell in dict.fromkeys(self.cells(column))}
-            for column, unit in _UNITS.items()
-        }
 
-    def cells(self, column: str) -> list[str | None]:
-        if (position := self._positions.get(column)) is None:
+    def cells(self, column: str) -> Sequence[str | None]:
+        if (position := self._positions.get(column)) is None or not self._columns:
             return [None] * len(self._records.rows)
-        return [row[position] for row in self._records.rows]
+        return self._columns[position]
 
     def names(self, column: str) -> list[str]:
         cells = self.cells(column)
@@ -80,41 +78,51 @@ class _Sheet:
         for cell, name in names.items():
             if not name:
                 raise self._fault(column, cell, f"the {column} is blank. Fill it in, or delete the line.")
+        if alike := _first_alike(names.values()):
+            self.warnings.append(f"{self._path}: {alike[0]!r} and {alike[1]!r} look alike, but count as two {column}s.")
         return [names[cell] for cell in cells]
 
     def numbers(self, column: str) -> list[float | None]:
-        mark = self._decimal_mark(column)
-        values = {cell: self._number(column, cell, figure, mark) for cell, figure in self._figures[column].items()}
-        return [values[cell] for cell in self.cells(column)]
+        cells, mark = self.cells(column), self._decimal_mark(column)
+        values = _plain_numbers(cells) if mark == "." else None
+        if values is None:
+            read = {cell: self._number(column, cell, mark) for cell in dict.fromkeys(cells)}
+            values = [read[cell] for cell in cells]
+        most = 100 if column == "score" else _MOST
+        for cell, value in zip(cells, values, strict=True):
+            if value and not 0 <= value <= most:
+                raise self._fault(column, cell, f"{column} {cell} {_out_of_range(column, value)}")
+        return values
 
-    def _number(self, column: str, cell: str | None, figure: str | None, mark: str) -> float | None:
-        if figure is None:
+    def _number(self, column: str, cell: str | None, mark: str) -> float | None:
+        if (figure := _figure(cell, _UNITS[column])) is None:
             return None
         if not _NUMBER[mark].fullmatch(figure):
             example = "a number from 0 to 100" if column == "score" else f"a number such as 12{mark}5"
             raise self._fault(column, cell, f"can't read {column} {cell!r}. Write {example}, or leave it blank.")
-        value = float(figure.replace(",", "") if mark == "." else figure.replace(".", "").replace(",", "."))
-        if column == "score" and not 0 <= value <= 100:
-            raise self._fault(column, cell, f"score {cell} is outside 0–100. Put the scores on that scale.")
-        if not 0 <= value < 1e12:
-            problem = "is below 0" if value < 0 else "is too large"
-            raise self._fault(column, cell, f"{column} {cell} {problem}. Correct it, or leave it blank.")
-        return value
+        return float(figure.replace(",", "") if mark == "." else figure.replace(".", "").replace(",", "."))
 
     def _decimal_mark(self, column: str) -> str:
         """From the column's own figures; if all could be read both ways, as 1,250 can, from the other columns."""
-        marked = {cell: figure for cell, figure in self._figures[column].items() if figure and not figure.isdigit()}
-        if mark := _first_clear_mark(list(marked.values())):
+        if mark := self._clear_mark(column):
             return mark
-        with_comma = next((cell for cell, figure in marked.items() if "," in figure), None)
+        with_comma = next((cell for cell in self.cells(column) if cell and "," in cell), None)
         if column == "score":  # which has no thousands
             return "," if with_comma else "."
-        if mark := _first_clear_mark([figure for each in self._figures.values() for figure in each.values() if figure]):
+        if mark := next(filter(None, map(self._clear_mark, _UNITS)), None):
             return mark
         if with_comma:
             fix = "Write decimals with a point, and no thousands separator."
             raise self._fault(column, with_comma, f"{column} {with_comma} could be decimals or thousands. {fix}")
         return "."
+
+    def _clear_mark(self, column: str) -> str | None:
+        for cell in dict.fromkeys(self.cells(column)):
+            figure = _figure(cell, _UNITS[column]) or ""
+            marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(figure)]
+            if len(marks) == 1:
+                return marks[0]
+        return None
 
     def _fault(self, column: str, cell: str | None, problem: str) -> InputError:
         return InputError(f"{self._path}, line {self._records.lines[self.cells(column).index(cell)]}: {problem}")
@@ -140,21 +148,34 @@ def _text(cell: str | None) -> str:
     return _FORMULA_GUARD.sub("", (cell or "").strip()).strip()
 
 
+def _first_alike(names: Iterable[str]) -> tuple[str, str] | None:
+    first: dict[str, str] = {}
+    for name in names:
+        look = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        if first.setdefault(look, name) != name:
+            return first[look], name
+    return None
+
+
 def _figure(cell: str | None, unit: str) -> str | None:
     """The number without its unit, or None if it is unknown."""
-    if cell and cell.replace(".", "").isdecimal():
-        return cell
     text = _text(cell).casefold().replace("−", "-")
     figure = _GAPS.sub("", re.sub(rf"^([-+]?)(?:{unit})\s*|\s*(?:{unit})$", r"\1", text))
     return None if figure in _UNKNOWN else figure
 
 
-def _first_clear_mark(figures: Sequence[str]) -> str | None:
-    for figure in figures:
-        marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(figure)]
-        if len(marks) == 1:
-            return marks[0]
+def _plain_numbers(cells: Sequence[str | None]) -> list[float | None] | None:
+    """The quick way, for a column as programs write it."""
+    if re.fullmatch(r"[-+.e0-9]*", "".join(filter(None, cells))):
+        with suppress(ValueError):
+            return [float(cell) if cell else None for cell in cells]
     return None
+
+
+def _out_of_range(column: str, value: float) -> str:
+    if column == "score":
+        return "is outside 0–100. Put the scores on that scale."
+    return f"is {'below 0' if value < 0 else 'too large'}. Correct it, or leave it blank."
 
 
 def _tags(cases: Sequence[str], cells: Sequence[str | None]) -> dict[str, tuple[str, ...]]:

@@ -16,6 +16,7 @@ Counts = NDArray[np.int64]
 _SCORE_SURPRISE = 0.5  # of one trial at the far end of the scale
 _AMOUNT_SURPRISE = 4.0  # trials as variable as the field's, on top of one at twice the mean
 _LEAST_FIELD_SPREAD = 20.0  # points
+_TYPICAL_CASES = 20  # how many cases the field's variance counts for in a model's scale
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,7 @@ class _Sample:
         self.squares = np.nansum((self.by_case - self.mean[:, None]) ** 2, axis=1)
         self.repeat_squares = np.nansum((values - self.by_case[:, None]) ** 2, axis=(1, 2))
 
-    def forecast(self, surprise: Floats, centre: Floats, pull: Floats) -> Forecast:
-        scale = np.sqrt((self.squares + surprise) / np.maximum(self.cases, 1))
+    def forecast(self, scale: Floats, surprise: Floats, centre: Floats, pull: Floats) -> Forecast:
         unit = np.where(scale > 0, scale, 1)
         standard = (self.by_case - self.mean[:, None]) / unit[:, None]
         fit = fit_cases(standard, np.where(scale > 0, surprise / unit**2, 1), (centre - self.mean) / unit, pull)
@@ -111,7 +111,10 @@ def forecast_scores(scores: Floats, planned: Counts) -> Forecast:
     # Of many models with few trials, one will look far better or worse than it is.
     spread = max(sample.mean.var(), _LEAST_FIELD_SPREAD**2)
     pull = (sample.squares + surprise) / sample.cases / spread
-    return sample.forecast(surprise, np.full(len(scores), sample.mean.mean()), pull)
+    # A model on a streak has shown no variance, yet may follow the others on the cases that they get wrong.
+    typical = sample.squares.sum() / sample.cases.sum()
+    scale = np.sqrt((sample.squares + surprise + _TYPICAL_CASES * typical) / (sample.cases + _TYPICAL_CASES))
+    return sample.forecast(scale, surprise, np.full(len(scores), sample.mean.mean()), pull)
 
 
 def forecast_amounts(amounts: Floats, planned: Counts, done: Counts) -> Forecast:
@@ -125,8 +128,8 @@ def forecast_amounts(amounts: Floats, planned: Counts, done: Counts) -> Forecast
     # A few trials seldom include the long tail, so each model is assumed to have the field's.
     relative = (sample.squares[varies] / sample.mean[varies] ** 2).sum() / max(sample.cases[varies].sum(), 1)
     surprise = np.where(varies, (1 + _AMOUNT_SURPRISE * relative) * sample.mean**2, 0)
-    sample.squares[~varies] = 0
-    forecast = sample.forecast(surprise, sample.mean, np.zeros(len(amounts)))
+    scale = np.sqrt((sample.squares + surprise) / np.maximum(sample.cases, 1)) * varies
+    forecast = sample.forecast(scale, surprise, sample.mean, np.zeros(len(amounts)))
     unsure = varies & (done < planned)
     so_far = np.nansum(amounts, axis=(1, 2)) / np.where(sample.trials, sample.trials, np.nan)
     # A regression on few trials can overshoot, even to below 0.

@@ -35,13 +35,14 @@ def fit_cases(values: Floats, surprise: Floats, centre: Floats, pull: Floats) ->
     for place, model in enumerate(order[: np.count_nonzero(counts)]):
         run, count = seen[model], counts[model]
         own = values[model, run]
-        slope, freedom = _ridge(filled[:place, run], own, correlation)
+        slope, freedom, leverage = _ridge(filled[:place, run], own, correlation)
         predicted = slope @ filled[:place]
         residuals = own - predicted[run]
         level = residuals.sum() / count
         residuals -= level
         variance = (residuals @ residuals + surprise[model]) / max(count - 1 - freedom, 1)
-        unexplained[model] = variance * (1 + freedom / count)  # the slopes are estimates too
+        # The slopes are estimates too, which matters as far as its cases so far are unlike the rest.
+        unexplained[model] = variance + leverage * count * cases / max(cases - count, 1)
         predicted += (count * level + pull[model] * centre[model]) / (count + pull[model])
         predicted[run] = own
         means[model] = predicted.sum() / cases
@@ -58,16 +59,21 @@ def _typical_correlation(values: Floats, seen: NDArray[np.bool_]) -> float:
     return float(np.clip(products / ((per_case * (per_case - 1)).sum() + 20), 0, 0.95))
 
 
-def _ridge(others: Floats, own: Floats, correlation: float) -> tuple[Floats, float]:
-    """Slopes shrunk towards those of equally correlated models, and the degrees of freedom that they use."""
+def _ridge(others: Floats, own: Floats, correlation: float) -> tuple[Floats, float, float]:
+    """Slopes shrunk towards those of equally correlated models.
+
+    Also the degrees of freedom that they use, and the variance that they add to the mean over all cases.
+    """
     count = len(others)
     if not count:
-        return np.zeros(0), 0
-    others = others - others.sum(axis=1, keepdims=True) / len(own)
+        return np.zeros(0), 0, 0
+    offsets = others.sum(axis=1) / len(own)
+    others = others - offsets[:, None]
     expected = correlation / (1 + (count - 1) * correlation)
     noise = 1 - count * correlation * expected
-    prior = _SHARED_SLOPE / count**2 + np.eye(count) * (_OWN_SLOPES / count)
+    identity = np.eye(count)
+    prior = _SHARED_SLOPE / count**2 + identity * (_OWN_SLOPES / count)
     gram = others @ others.T
-    gain = np.linalg.solve(prior @ gram + noise * np.eye(count), prior)
+    gain = np.linalg.solve(prior @ gram + noise * identity, prior)
     slopes = expected + gain @ (others @ own - expected * gram.sum(axis=1))
-    return slopes, float((gain * gram).sum())
+    return slopes, float(np.vdot(gain, gram)), float(noise * (offsets @ gain @ offsets))
