@@ -46,6 +46,12 @@ class Field:
         """Whether a race decided before every trial had run."""
         return self.manifest.race is not None and any(map(self.unscored, self.tallies))
 
+    @property
+    def common_halt(self) -> str | None:
+        """Why the run stopped, if the same thing stopped several models and nothing else stopped any."""
+        reasons = list(self.manifest.halted.values())
+        return reasons[0] if len(reasons) > 1 and len(set(reasons)) == 1 else None
+
     def planned(self, tally: Tally) -> int:
         if self.imported:
             return len(tally.results) + len(self.cases.difference([result.case for result in tally.results]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Spend
 from bakeoff.leaderboard.field import Field
-from bakeoff.leaderboard.phrases import counted, listed
+from bakeoff.leaderboard.phrases import counted, listed, shortened
 from bakeoff.leaderboard.tally import Tally
 
 
@@ -37,7 +37,9 @@ def _coverage(field: Field, policy: Policy) -> Iterator[str]:
         yield f"Incomplete: {counted(blank, 'blank score')}, never counted as 0."
     elif not field.complete:
         missing = counted(sum(map(field.unscored, incomplete)), "trial")
-        yield f"Incomplete: {missing} without a score. To go on: bakeoff resume {field.manifest.id}"
+        why = f" Halted: {shortened(field.common_halt)}." if field.common_halt else ""
+        budget = "" if field.manifest.options.budget is None else " [--budget USD]"
+        yield f"Incomplete: {missing} without a score.{why} To go on: bakeoff resume {field.manifest.id}{budget}"
     if field.having("stopped") and not policy.chooses_like(field.manifest.policy):
         yield "The race stopped models under another margin, preference or gate, and its promise holds only there."
 
@@ -52,7 +54,7 @@ def _size(field: Field) -> Iterator[str]:
 
 
 def _costs(field: Field, spend: Spend) -> Iterator[str]:
-    how = "Set a price in bakeoff.yaml, in $ a million tokens: price: {input: 2, output: 8}"
+    how = "Set a price in bakeoff.yaml ($ per million tokens): price: {input: 2, output: 8}"
     kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
     unknown = [tally for tally in field.tallies if tally.finished and tally.cost.mean is None]
     priceable = [tally for tally in unknown if kinds[tally.model] == "model"]

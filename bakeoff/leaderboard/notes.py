@@ -136,7 +136,7 @@ def _unfinished(tally: Tally, field: Field) -> Iterator[str]:
     message = errors.most_common(1)[0][0] if errors else ""
     if tally.errors and not field.imported:
         yield f"{tally.errors:,} unfinished{': ' if message else ''}{message}"
-    halted = shortened(field.manifest.halted.get(tally.model, ""))
+    halted = "" if field.common_halt else shortened(field.manifest.halted.get(tally.model, ""))
     if (
         halted
         and field.status[tally.model] == "incomplete"
@@ -159,7 +159,7 @@ def _counts(tally: Tally) -> Iterator[str]:
             yield failure.capitalize()
     if tally.unreadable and trials > 1:
         yield f"{counted(tally.unreadable, 'answer')} unreadable"
-    if tally.checks:
+    if tally.checks_passed < len(tally.checks):
         yield f"{tally.checks_passed:,} of {counted(len(tally.checks), 'check')} passed"
     if tally.overrides:
         yield f"{counted(len(tally.overrides), 'grade')} overridden (“{shortened(tally.overrides[0], 80)}”)"

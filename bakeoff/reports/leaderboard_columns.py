@@ -56,6 +56,10 @@ def rank_label(row: Row, board: Leaderboard) -> str:
     return f"{row.rank}{FRONTIER_MARK if row.frontier and shows_frontier(board) else ''}"
 
 
+def recommend_label(row: Row) -> str:
+    return RECOMMEND[row.recommend] if row.status == "complete" else row.status.capitalize()
+
+
 def score_columns(board: Leaderboard) -> list[Column]:
     rows = board.rows
     intervals = any(row.task_ci for row in rows)

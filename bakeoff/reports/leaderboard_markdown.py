@@ -6,12 +6,12 @@ from bakeoff.domain.leaderboard import Leaderboard
 from bakeoff.reports.leaderboard_columns import (
     FRONTIER_LEGEND,
     PLAIN_VIEW,
-    RECOMMEND,
     Column,
     Figure,
     View,
     heading,
     rank_label,
+    recommend_label,
     score_columns,
     sections,
     separating_cases,
@@ -39,7 +39,7 @@ def leaderboard_markdown(board: Leaderboard, view: View = PLAIN_VIEW) -> str:
 
 
 def score_table(board: Leaderboard) -> str:
-    recommend = Column("Recommend", [Figure(RECOMMEND[row.recommend]) for row in board.rows])
+    recommend = Column("Recommend", [Figure(recommend_label(row)) for row in board.rows])
     table = _table(board, score_columns(board), recommend)
     return f"{table}\n\n{markdown_cell(FRONTIER_LEGEND)}" if shows_frontier(board) else table
 

@@ -16,6 +16,7 @@ from bakeoff.reports.leaderboard_columns import (
     View,
     heading,
     rank_label,
+    recommend_label,
     score_columns,
     sections,
     separating_cases,
@@ -92,7 +93,7 @@ def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[
     """Its lines, and the headers of what found room in it."""
     rows = board.rows
     vendors = [_Strip("Vendor", [Text(row.vendor or "", "dim") for row in rows])] * any(row.vendor for row in rows)
-    recommend = [_Strip("Recommend", [Text(RECOMMEND[row.recommend], _STYLES[row.recommend]) for row in rows])]
+    recommend = [_Strip("Recommend", [Text(recommend_label(row), _STYLES[row.recommend]) for row in rows])]
     figures = [_aligned(column) for column in score_columns(board)]
     needed = [strip for strip in figures if strip.header != "Depth" or any(row.depth for row in rows)]
     narrow = [strip._replace(header=strip.header.replace("Out tok", "Out\ntok")) for strip in needed]

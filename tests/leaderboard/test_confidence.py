@@ -98,6 +98,13 @@ def test_a_note_gives_the_providers_message_and_why_the_model_was_halted():
     assert "1 unfinished: 400: Bad schema. Halted: The budget is spent." in board.rows[0].note
 
 
+def test_a_halt_that_stopped_every_model_is_said_once():
+    halted = dict.fromkeys("ab", "the budget is spent")
+    board = board_of(trials("a", [100, None]), trials("b", [100]), manifest={"halted": halted})
+    assert "Halted: the budget is spent." in board.limits[0]
+    assert not any("budget" in row.note for row in board.rows)
+
+
 def test_a_missing_verdict_is_no_zero_and_leaves_the_run_incomplete():
     board = board_of(trials("m", [80]), [graded(Result("m", "c1", 0, None, 0.03), missing_verdicts=2)])
     [row] = board.rows
@@ -115,7 +122,7 @@ def test_the_limits_say_how_the_figures_were_measured():
     )
     assert board.limits == (
         "Cost is at list price for listed, and unknown for unpriced. "
-        "Set a price in bakeoff.yaml, in $ a million tokens: price: {input: 2, output: 8}",
+        "Set a price in bakeoff.yaml ($ per million tokens): price: {input: 2, output: 8}",
         "The spend leaves out 2 calls of unknown cost.",
         "Seconds were measured at different times: billed joined the run on 2025-02-03.",
         "Our own lag was 5%.",
