@@ -97,9 +97,9 @@ def _tables(settings: TaskSettings, folder: Path, database: Path, place: Place) 
     if not settings.data:
         return ()
     sources = {}
-    for name, source in settings.data.items():
+    for name, entry in settings.data.items():
         with place.at(name).about(f"table {name!r}").pinning():
-            sources[name] = located(source, folder)
+            sources[name] = located(entry, folder)
     errors = len(place.problems.errors)
     failure = None
     if len(sources) == len(settings.data):

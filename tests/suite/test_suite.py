@@ -138,3 +138,37 @@ def test_a_naive_query_loses_points(suite, suite_data, trap):
         with open_for_truth(suite_data / task.database, task.as_of) as connection:
             naive = fetch_rows(connection, sql)
         assert score(case, naive.rows) <= 50, id
+
+
+# Right answers as a careful analyst words them, with the figures that support them.
+CAREFUL = {
+    "order-count": "There are **312** orders in total.",
+    "highest-price": "The highest unit price is $279.00, for the 2-Person Tent.",
+    "phone-orders-a-month": "You averaged 5.75 phone orders a month (23 orders over 4 months; March had none).",
+    "order-value-overall": "Overall, the average order is $122.09 before refunds, across 312 orders.",
+    "store-orders-in-march": "31 of the 89 March orders were placed in store.",
+    "days-without-rides": "There were 6 days with no rides at all.",
+    "rides-in-the-rain": "17.5% of all rides were on rainy days.",
+    "seats-after-a-correction": "Active customers in Canada have 160 seats between them.",
+    "idle-agents": "| Name | Team |\n|--|--|\n| Farid Haddad | Technical |\n| Ines Moreira | Accounts |",
+    "months-without-signups": "| Month | Sign-ups |\n|--|--|\n| April 2025 | 0 |\n| August 2025 | 0 |",
+    "tickets-by-category": "| Category | Tickets |\n|--|--|\n| Login | 122 |\n| Bug | 107 |\n| Payments | 92 |\n"
+    "| Shipping | 58 |\n| Uncategorized | 41 |\n| **Total** | 420 |",
+    "refund-rate": "| Channel | Orders | Refunded | Refund rate |\n|--|--|--|--|\n| Phone | 23 | 5 | 21.7% |\n"
+    "| Web | 183 | 23 | 12.6% |\n| Store | 106 | 10 | 9.4% |",
+    "churn-by-plan": "| Plan | Churn |\n|--|--|\n| Team | 35.3% |\n| Starter | 23.5% |\n| Business | 0% |",
+    "net-cash": "| Quarter | Net cash |\n|--|--|\n| Q1 2025 | $13,842.90 |\n| Q2 2025 | $28,182.08 |\n"
+    "| Q3 2025 | $45,759.74 |\n| Q4 2025 | $46,883.00 |",
+    "outstanding": "Customers still owe $20,414.70.\n\n| Invoiced | Paid | Outstanding |\n|--|--|--|\n"
+    "| $158,228.00 | $137,813.30 | $20,414.70 |",
+    "recurring-revenue": "Current MRR is **$27,424**.",
+    "rides-and-docks": "| District | Total rides | Total docks |\n|--|--|--|\n| Old Town | 17,450 | 76 |\n"
+    "| Campus | 10,244 | 64 |\n| Waterfront | 7,740 | 44 |\n| (no district) | 2,014 | 18 |",
+}
+
+
+@pytest.mark.parametrize("id", CAREFUL)
+def test_a_careful_answer_in_its_own_words_earns_full_marks(suite, id):
+    _, case = cases_of(suite)[id]
+    grade = grade_tables(Answer(text=CAREFUL[id]), case.rubric, question=case.prompt[-1].content)
+    assert grade.task == 100, grade.summary
