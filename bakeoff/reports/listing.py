@@ -11,17 +11,15 @@ from bakeoff.reports.figures import dollars
 from bakeoff.reports.tabular import print_rows
 from bakeoff.store.run import Run
 
+_FOR_PROGRAMS = ("run", "created", "origin", "tasks", "models", "cases", "complete", "default", "spend_usd")
+_FOR_PEOPLE = ("run", "about", "models", "cases", "default", "spend")
 _ORIGINS = {"run": "", "demo": "scripted", "import": "imported"}
 
 
 def print_runs(runs: Sequence[Run], format: str) -> None:
-    facts = [_facts(run) for run in reversed(runs)]
-    if format in ("json", "csv"):
-        columns = ("run", "created", "origin", "tasks", "models", "cases", "complete", "default", "spend_usd")
-        print_rows(columns, [[each[column] for column in columns] for each in facts], format)
-    else:
-        columns = ("run", "about", "models", "cases", "default", "spend")
-        print_rows(columns, [[each[column] for column in columns] for each in facts], format, "Runs, newest first")
+    columns = _FOR_PROGRAMS if format in ("json", "csv") else _FOR_PEOPLE
+    rows = [[facts[column] for column in columns] for facts in map(_facts, reversed(runs))]
+    print_rows(columns, rows, format, "Runs, newest first")
 
 
 def print_builtin_tasks(format: str) -> None:

@@ -42,6 +42,8 @@ def scoring_rules(story: Story) -> list[tuple[str, str]]:
     pick = "cheapest" if policy.prefer == "cost" else "fastest"
     margin = f"{policy.margin:g} point{'s' * (policy.margin != 1)}"
     default = f"The {pick} model that scores above 0 and within {margin} of the best."
+    if manifest.race:
+        default += " This run was a race, which forecast that model without running every trial."
     rules.append(("The default", default + (f" To be considered, it must {' and '.join(gates)}." if gates else "")))
     if any(spec.kind == "model" for spec in manifest.candidates):
         limits = f"{counted(manifest.options.max_steps, 'step')} and {counted(manifest.options.timeout, 'second')}"

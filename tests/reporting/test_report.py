@@ -1,12 +1,17 @@
 import re
 
+import pytest
 from markdown_it import MarkdownIt
 
+import bakeoff
 from bakeoff.reports.html.canvas_chart import chart_of
+from bakeoff.reports.html.page import render_page
 from bakeoff.reports.story_markdown import story_markdown
 from bakeoff.reports.story_tradeoffs import tradeoffs
 from bakeoff.reports.trial_blocks import Table
+from support.answers import boxes, count_box
 from support.reporting import story_of
+from support.server import Server, fail
 
 
 def test_the_deciding_flags_change_the_report_as_they_do_the_leaderboard(repeated):
@@ -53,6 +58,24 @@ def test_the_frontier_leaves_out_what_is_beaten_or_incomplete(cli):
     cost, seconds = tradeoffs(story_of(cli).board)
     assert [position.row.model for position in cost.frontier] == ["cheap", "best"]
     assert not seconds.positions
+
+
+@pytest.mark.parametrize(
+    ("reply", "race", "said"),
+    [
+        (lambda request: fail(401), False, "Incomplete."),
+        (lambda request: count_box(False, cost=None), False, "No model has both a score and known cost."),
+        (lambda request: count_box(request.model == "good"), True, "Raced."),
+    ],
+    ids=["no trial finished", "no default and no price", "raced"],
+)
+def test_a_run_with_parts_missing_has_a_report_that_says_so(cli, reply, race, said):
+    with Server(reply) as server:
+        task = cli.write("boxes.yaml", boxes(120 if race else 2))
+        bakeoff.run(task, models=["good", "bad"], race=race, base_url=server.url, runs_dir=cli.folder / "runs")
+    story = story_of(cli)
+    assert said in render_page(story)
+    assert said in story_markdown(story)
 
 
 def test_a_file_that_cannot_be_written_is_a_message(repeated):

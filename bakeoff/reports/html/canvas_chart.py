@@ -56,7 +56,8 @@ def chart_of(table: Table) -> Chart | None:
     series = [_series(table, table.columns[column], column, list(range(len(table.rows)))) for column in measures]
     # A count and an average don't share a scale, while the many columns of a pivot do.
     apart = len(series) <= _MOST_PANELS
-    panels = [Panel(each.name, (each,)) for each in series] if apart else [Panel("", tuple(series[: len(SERIES)]))]
+    title = f"The first {len(SERIES)} of {len(series)} columns" if len(series) > len(SERIES) else ""
+    panels = [Panel(each.name, (each,)) for each in series] if apart else [Panel(title, tuple(series[: len(SERIES)]))]
     labelled = names if len(firsts) < len(table.rows) else [0]
     return _chart(table, [" ".join(row[column] for column in labelled) for row in table.rows], panels)
 
@@ -65,8 +66,8 @@ def draw_chart(chart: Chart, description: str) -> Markup:
     height = _PANEL_HEIGHT * max(len(chart.panels), 2) + _LABELS_HEIGHT
     with themed_figure(_WIDTH, height) as figure:
         legend = len(chart.panels[0].series) > 1
-        margins = {"left": 0.12, "right": 0.78 if legend else 0.98, "top": 1 - 26 / height, "hspace": 0.45}
-        grid = figure.add_gridspec(len(chart.panels), bottom=_LABELS_HEIGHT / height, **margins)
+        right, top, bottom = 0.78 if legend else 0.98, 1 - 26 / height, _LABELS_HEIGHT / height
+        grid = figure.add_gridspec(len(chart.panels), left=0.12, right=right, top=top, bottom=bottom, hspace=0.45)
         for number, panel in enumerate(chart.panels):
             axes = figure.add_subplot(grid[number])
             _draw_panel(axes, chart, panel)
@@ -76,9 +77,10 @@ def draw_chart(chart: Chart, description: str) -> Markup:
                 names = [each.name for each in panel.series]
                 axes.legend(handles, names, loc="upper left", bbox_to_anchor=(1, 1), fontsize=10, handlelength=1)
         shown = range(0, len(chart.labels), math.ceil(len(chart.labels) / _MOST_LABELS))
-        slanted = len(shown) * max(map(len, chart.labels)) > 60
-        slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-        axes.set_xticks(shown, [chart.labels[position] for position in shown], fontsize=10, **slant)
+        axes.set_xticks(shown, [chart.labels[position] for position in shown])
+        if len(shown) * max(map(len, chart.labels)) > 60:
+            for label in axes.get_xticklabels():
+                label.set(rotation=30, ha="right", rotation_mode="anchor")
         return inline_svg(figure, description)
 
 
