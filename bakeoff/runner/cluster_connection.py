@@ -37,11 +37,11 @@ def connected(address: str) -> Iterator[None]:
     except (ConnectionError, RuntimeError, ValueError) as error:
         reason = "none is running on this machine" if address == "auto" and not error.__cause__ else error
         raise InputError(f"--ray {address}: could not join a Ray cluster: {reason}. Give --ray HOST:PORT.") from error
-    try:
-        with redirect_stdout(sys.stderr):  # Ray prints there when a worker is lost
+    with redirect_stdout(sys.stderr):  # Ray prints there when a worker is lost, and again as it shuts down
+        try:
             yield
-    finally:
-        ray.shutdown()
+        finally:
+            ray.shutdown()
 
 
 def _knock(address: str) -> None:

@@ -62,6 +62,8 @@ def test_a_commands_reply_is_metered_as_it_reports(rig, before):
         ("""echo '{"text": "3", "cost_usd": -1}'""", "cost_usd"),
         ("""echo '{"text": "3", "canvases": [{"columns": ["a"], "rows": [[1, 2]]}]}'""", "canvases.0: Row 1"),
         ("""echo '{"canvases": []}'""", "text"),
+        ("""echo "{'text': '3'}" """, "not valid JSON"),
+        ("""echo '{"text": "3"}'; echo done""", "not valid JSON"),
         ("""echo '{"error": "index down"}'""", "index down"),
     ],
 )
@@ -115,8 +117,9 @@ def test_a_lasting_fault_of_a_service_is_no_outcome(rig, response, error):
         rig.load(data=None).answer(ServiceSpec(name="s", url=server.origin))
 
 
-def test_a_service_may_answer_in_plain_text_and_has_a_time_limit(rig):
-    responses = iter([Response(b"Three."), Response(b"Late.", delay=30)])
+@pytest.mark.parametrize("body", [b"Three.", b'"Three."'])
+def test_a_service_may_answer_in_plain_text_and_has_a_time_limit(rig, body):
+    responses = iter([Response(body), Response(b"Late.", delay=30)])
     with Server(lambda request: next(responses)) as server:
         plain, late = (
             rig.load(data=None).answer(ServiceSpec(name="s", url=server.origin, timeout=t)) for t in (9, 0.2)

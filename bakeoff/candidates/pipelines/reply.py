@@ -1,6 +1,7 @@
 """Reads what a pipeline gave back: plain text, or an object with `text`."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from bakeoff.domain.trial import Answer, Canvas, Usage
 from bakeoff.tools.canvas import read_canvas
 
 _NOT_AN_ANSWER = {"text", "canvases", "cost_usd", "error"}  # an object with any of these is not plain text
+_OPENS_A_REPLY = re.compile(rf"""\{{\s*["']({"|".join(_NOT_AN_ANSWER)})["']\s*:""")
 
 _Count = Annotated[int, Field(ge=0)]
 
@@ -44,8 +46,11 @@ def read_reply(output: str, redact: Callable[[str], str]) -> PipelineReply:
     """Raises ValueError for an object that is meant as a reply and is not one."""
     output = output.strip()
     # A program that logs to stdout still ends with its reply.
-    fields = _reply_object(output) or _reply_object(output.rpartition("\n")[2])
+    last_line = output.rpartition("\n")[2]
+    fields = _reply_object(output) or (_reply_object(last_line) if last_line.startswith("{") else None)
     if fields is None:
+        if _OPENS_A_REPLY.match(output) or _OPENS_A_REPLY.match(last_line):
+            raise ValueError("Its reply is not valid JSON. Write it with a JSON library, and nothing after it.")
         return PipelineReply(text=redact(output))
     if fields.get("error") and not fields.get("text"):
         raise ValueError(f"It gave an error: {redact(str(fields['error']))[:500]}")
@@ -59,10 +64,12 @@ def read_reply(output: str, redact: Callable[[str], str]) -> PipelineReply:
 
 
 def _reply_object(text: str) -> dict[str, Any] | None:
-    if not text.startswith("{"):
+    if not text.startswith(("{", '"')):
         return None
     try:
-        fields: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)  # pandas writes NaN for no value
+        value = json.loads(text, parse_constant=lambda _: None)  # pandas writes NaN for no value
     except (ValueError, RecursionError):
         return None
-    return fields if fields.keys() & _NOT_AN_ANSWER else None
+    if isinstance(value, str):  # how a web framework sends plain text
+        return {"text": value}
+    return value if value.keys() & _NOT_AN_ANSWER else None
