@@ -5,6 +5,7 @@ The server is scripted, on loopback and in a process of its own. It times each r
 """
 
 import asyncio
+import gc
 import multiprocessing
 import sys
 import time
@@ -58,6 +59,7 @@ async def measure(spec, env):
         async def caller():
             return sum([(await gateway.complete("m", QUESTION, (), Books(), 60)).seconds for _ in range(CALLS_EACH)])
 
+        gc.freeze()  # as `bakeoff run` does
         started = time.process_time()
         reported = sum(await asyncio.gather(*(caller() for _ in range(AT_ONCE))))
         return reported, (time.process_time() - started) / (AT_ONCE * CALLS_EACH)

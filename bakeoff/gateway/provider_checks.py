@@ -41,6 +41,9 @@ def check_provider(spec: ModelSpec, *, has_key: bool) -> str:
     if not slash and provider.startswith(_CLOUDS):  # never sign in to a cloud that the user did not name
         google = f"gemini/{spec.model} or " if spec.model.startswith("gemini") else ""
         raise InputError(f"name its provider, as in {google}{provider}/{spec.model}.")
+    if provider == "ollama_chat":
+        # Else LiteLLM asks Ollama about the model after each call, holding up all others, and not always at api_base.
+        litellm.model_cost.setdefault(spec.model, {"litellm_provider": provider, "mode": "chat"})
     if not has_key and not provider.startswith(_CLOUDS):
         missing = [name for name in litellm.validate_environment(spec.model)["missing_keys"] if _is_key(name)]
         if missing:

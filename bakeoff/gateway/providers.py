@@ -1,5 +1,6 @@
 """The way out through LiteLLM, to a named provider."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ from bakeoff.gateway.wire import Exchange, Wire
 if TYPE_CHECKING:
     import httpx
 
+_PAUSE_SECONDS = 0.001
+
 
 class ProviderRoute:
     def __init__(self, spec: ModelSpec, env: Mapping[str, str]) -> None:
@@ -33,13 +36,15 @@ class ProviderRoute:
 
     async def send(self, wire: Wire, request: bytes, timeout: float) -> Exchange:
         attempt = _Attempt(wire, timeout)
-        await wire.take_turn()
         try:
+            await attempt.take_turn()
             translated = await translate(json.loads(request) | self._key, attempt.send)
         except Exception as error:
             if attempt.exchange is None:
                 raise UnfinishedError(f"LiteLLM could not send the request: {complaint(error)}") from None
             return attempt.exchange  # LiteLLM can't read it either, so it is no completion
+        finally:
+            attempt.end_turn()
         if attempt.error:
             raise attempt.error
         if attempt.exchange is None:
@@ -55,10 +60,22 @@ class _Attempt:
         self._timeout = timeout
         self.exchange: Exchange | None = None
         self.error: Exception | None = None
+        self._has_turn = False
+
+    async def take_turn(self) -> None:
+        """LiteLLM takes milliseconds of CPU. One at a time, with a pause between, keeps that off others' clocks."""
+        self._has_turn = await self._wire.translating.acquire()
+        await asyncio.sleep(_PAUSE_SECONDS)
+
+    def end_turn(self) -> None:
+        if self._has_turn:
+            self._has_turn = False
+            self._wire.translating.release()
 
     async def send(self, request: "httpx.Request") -> "httpx.Response":
         import httpx
 
+        self.end_turn()
         url = URL(str(request.url), encoded=True)
         try:
             self.exchange = await self._wire.post(url, request.headers, request.content, self._timeout)
@@ -71,4 +88,5 @@ class _Attempt:
         if native := read_natively(self.exchange):
             self.exchange = native
             raise Settled
+        await self.take_turn()
         return httpx.Response(200, content=self.exchange.content, headers={"Content-Type": "application/json"})

@@ -67,14 +67,10 @@ class Wire:
         self._proxies = {name[:-6].lower(): value for name, value in env.items() if name.lower().endswith("_proxy")}
         self._proxy_for = lru_cache(self._find_proxy)
         self._turn = asyncio.Lock()
+        self.translating = asyncio.Lock()  # held while LiteLLM works on a request or a reply
 
     async def close(self) -> None:
         await self._session.close()
-
-    async def take_turn(self) -> None:
-        """Lets callers by one at a time, so that sockets are read between their spells of CPU and not after all."""
-        async with self._turn:
-            await asyncio.sleep(0)
 
     async def post(self, url: URL, headers: Mapping[str, str], payload: bytes, timeout: float) -> Exchange:
         try:
@@ -90,7 +86,9 @@ class Wire:
             if stopwatch.started is None:
                 raise NoResponseError(f"No connection to {url.origin()} in {CONNECT_SECONDS} s") from None
             raise OutOfTimeError(f"No reply in the {timeout:.3g} s that were left") from None
-        await self.take_turn()
+        # Callers go on one at a time, so that sockets are read between their spells of CPU and not after them all.
+        async with self._turn:
+            await asyncio.sleep(0)
         return Exchange(
             response.status, response.headers, content, _parse(content), ended - (stopwatch.started or ended)
         )

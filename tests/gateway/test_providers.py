@@ -165,11 +165,11 @@ def test_geminis_malformed_call_is_billed_and_can_be_answered():
 def test_tokens_that_the_provider_did_not_count_are_not_estimated():
     message = {"model": "m", "message": {"role": "assistant", "content": "Hi."}, "done": True, "done_reason": "stop"}
     counted = {**message, "prompt_eval_count": 9, "eval_count": 5}
-    chat = in_turn(Response(message), Response(counted))
-    with Server(lambda request: chat(request) if request.path == "/api/chat" else Response({})) as server:
+    with Server(in_turn(Response(message), Response(counted))) as server:
         unknown, known = (ask(server, "ollama_chat/m").usage for _ in range(2))
     assert (unknown.input_tokens, unknown.output_tokens, unknown.cost_usd) == (None, None, None)
     assert (known.input_tokens, known.output_tokens) == (9, 5)
+    assert [request.path for request in server.requests] == ["/api/chat"] * 2
 
 
 @pytest.mark.parametrize(

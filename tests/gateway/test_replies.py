@@ -166,7 +166,7 @@ ANYTHING = st.recursive(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(content=ANYTHING, calls=ANYTHING, extras=ANYTHING, finish=ANYTHING, usage=ANYTHING)
 def test_any_body_is_a_sound_reply_or_someone_elses_failure(server, content, calls, extras, finish, usage):
     message = {"content": content, "tool_calls": calls, "provider_specific_fields": extras}

@@ -38,6 +38,8 @@ async def ask_judge(
     Raises RefusedError or HaltedError once the calls in flight have been recorded.
     """
     done = {question for question, verdict in settled(have, judge).items() if verdict.readable}
+    # In a thread, so that a huge answer can't stall the calls that are being timed.
+    prose = await asyncio.to_thread(prose_question, trial.answer, case.rubric) if case.rubric.truth else None
     answer = answer_as_text(trial.answer)
     hearing = _Hearing(gateway, judge, trial, pacer, record)
     asking = [
@@ -45,8 +47,6 @@ async def ask_judge(
         for criterion in judged_criteria(case.rubric)
         if criterion_id(criterion) not in done
     ]
-    # In a thread, so that a huge answer can't stall the calls that are being timed.
-    prose = await asyncio.to_thread(prose_question, trial.answer, case.rubric) if case.rubric.truth else None
     if prose and prose.id not in done:
         asking.append(hearing.ask(prose.id, figures_prompt(case.prompt, prose), partial(_figures, prose)))
     for ended in await asyncio.gather(*asking, return_exceptions=True):
