@@ -22,13 +22,11 @@ from bakeoff.gateway.secrets import Redactor
 from bakeoff.gateway.translation import litellm_environment
 from bakeoff.gateway.wire import Exchange, NoResponseError, Wire
 
-_HARNESS = "every model runs in the same loop"
-_METER = "it would hide calls from the meter"
+# Keys, addresses and the loop's own fields are refused earlier, as the config is read.
 _RESERVED_PARAMS = {
-    **dict.fromkeys(["model", "messages", "tools", "functions", "stream", "stream_options", "n"], _HARNESS),
-    **dict.fromkeys(["num_retries", "max_retries", "fallbacks", "caching", "mock_response"], _METER),
+    **dict.fromkeys(["functions", "stream_options", "n"], "every model runs in the same loop"),
+    **dict.fromkeys(["num_retries", "max_retries", "caching"], "it would hide calls from the meter"),
     **dict.fromkeys(["drop_params", "additional_drop_params"], "no parameter is dropped in silence"),
-    "api_key": "the run would store it. Name its variable in api_key_env",
     "timeout": "--timeout sets it for every model",
 }
 

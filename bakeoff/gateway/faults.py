@@ -23,7 +23,8 @@ def _any_of(*wordings: str) -> re.Pattern[str]:
 _OVERFLOW = _any_of(
     r"context[_ ]?(length|window|limit)[_ ]?(is |was |has been )?exceeded",
     r"exceed_context_size",
-    r"(exceed|longer than|larger than|greater than|too (long|large) for|not fit|overflow|beyond).{0,60}context",
+    # Servers written in Go call a time-out "context deadline exceeded".
+    r'(exceed|(longer|larger|greater) than|too (long|large) for|not fit|beyond)[^"]{0,60}context(?! deadline| cancel)',
     r"context.{0,20}(overflow|too (long|large|small)|is full)",
     r"max(imum)?[_ ](context|prompt|input|model|sequence)[_ ](len|size|window|tokens)",
     r"(prompt|input|conversation|messages?)( tokens?| length)? (is |was |are )?too[_ ](long|large)",
@@ -77,6 +78,7 @@ def failure_of(exchange: Exchange, parameters: Collection[str], redact: Callable
     """What to raise for a response that holds no completion. `parameters` are the names that the user set."""
     error = _stated_error(exchange.body)
     content = exchange.content[:_SEARCHED_CHARACTERS].decode(errors="replace")
+    status: int | None
     if exchange.status >= 300:
         status, words, heading = exchange.status, content, f"HTTP {exchange.status}"
     else:
@@ -91,12 +93,18 @@ def failure_of(exchange: Exchange, parameters: Collection[str], redact: Callable
         return RefusedError(message)
     if limited:
         return PassingError(message, rate_limited=True, retry_after=retry_after)
-    if _OVERFLOW.search(words) and not _RATE_LIMIT.search(words):
+    if _is_overflow(status, words):
         return ContextOverflowError(message)
     if status is None or status >= 500 or status in _PASSING_STATUSES:
         refused = status is None and (_BAD_KEY.search(words) or _UNKNOWN_MODEL.search(words))
         return RefusedError(message) if refused else PassingError(message, retry_after=retry_after)
     return RefusedError(message) if _is_refusal(status, words, parameters) else UnfinishedError(message)
+
+
+def _is_overflow(status: int | None, words: str) -> bool:
+    if "context size has been exceeded" in words.lower():
+        return status == 400  # llama.cpp says so in a 500 when other calls fill the context that they share
+    return bool(_OVERFLOW.search(words)) and not _RATE_LIMIT.search(words)
 
 
 def _is_out_of_quota(words: str) -> bool:

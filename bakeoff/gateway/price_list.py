@@ -3,6 +3,7 @@
 import json
 import re
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 from bakeoff.domain.candidate import LongContextRates, ModelSpec, Price
@@ -26,7 +27,7 @@ _GATEWAYS = {"openrouter", "vercel_ai_gateway", "litellm_proxy", "openai"}
 
 class PriceList:
     def __init__(self) -> None:
-        self._rows: dict[str, _Row] = json.loads(distribution("litellm").locate_file(_FILE).read_text("utf-8"))
+        self._rows: dict[str, _Row] = json.loads(Path(str(distribution("litellm").locate_file(_FILE))).read_bytes())
 
     def price(self, spec: ModelSpec) -> Price | None:
         row = self._as_gateways_name_it(spec.model) if spec.base_url else self._as_litellm_names_it(spec.model)

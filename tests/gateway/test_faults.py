@@ -38,6 +38,8 @@ PASSING = {
     "errors": Response({"success": False, "errors": [{"message": "Capacity"}]}),
     "error object": Response({"object": "error", "message": "Engine died"}),
     "base_resp": Response({**say("", cost=None, tokens=(0, 0)).body, "base_resp": {"status_code": 1013}}),
+    "a time-out in Go": fail(504, "Client.Timeout exceeded while awaiting headers: context deadline exceeded"),
+    "a field called context": error(500, message="Deadline exceeded", context={}),
     "a slot shared with other calls": fail(500, "Context size has been exceeded."),
 }
 BILLED_FAILURES = {
@@ -146,6 +148,7 @@ OVERFLOWS = [
     "Trying to keep the first 9000 tokens when context the overflows.",
     "Input tokens exceed the configured limit of 272000 tokens.",
     "Prompt exceeds max length",
+    "Context size has been exceeded.",
 ]
 REFUSALS = [
     *(fail(status) for status in (401, 402, 403, 404)),

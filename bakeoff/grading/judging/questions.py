@@ -32,7 +32,8 @@ def criterion_id(criterion: str) -> str:
 
 def judged_criteria(rubric: Rubric) -> list[str]:
     """The text of each criterion and judged check, once."""
-    return list(dict.fromkeys(each.criterion for each in (*rubric.criteria, *rubric.checks) if each.criterion))
+    checked = [check.criterion for check in rubric.checks if check.criterion]
+    return list(dict.fromkeys([each.criterion for each in rubric.criteria] + checked))
 
 
 def prose_question(answer: Answer, rubric: Rubric) -> ProseQuestion | None:
