@@ -28,7 +28,8 @@ class OwnTools:
             if isinstance(entry, McpServer):
                 tools += await self._served(entry, task)
             else:
-                self._stack.enter_context(redirect_stdout(sys.stderr))  # a tool's print() is no part of the result
+                if sys.stdout is not sys.stderr:  # a tool's print() is no part of the run's result
+                    self._stack.enter_context(redirect_stdout(sys.stderr))
                 tools.append(self._files.tool(Path(task.folder, entry.file), entry.function))
         return [self._tidied(tool) for tool in tools]
 

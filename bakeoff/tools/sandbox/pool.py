@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import bakeoff
 from bakeoff.errors import InputError, UnfinishedError
 
 _TRIAL_RUN = 0.5  # seconds that a query gets on the last free worker
@@ -17,6 +16,7 @@ _STUCK = 60  # seconds past its limit at which a worker, which times itself, is 
 _TRIES = 3
 _CRASHES = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGBUS, -signal.SIGFPE, -signal.SIGILL)
 _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+_PACKAGE_HOME = str(Path(__file__).parents[3])  # the driver may have found bakeoff in its working folder
 _START = (
     "import json, sys; path, *arguments = json.loads(sys.argv[1]); sys.path[:] = path; "
     "from bakeoff.tools.sandbox.worker import serve; serve(*arguments)"
@@ -41,7 +41,7 @@ class _Worker:
 
     @classmethod
     async def start(cls, memory_mb: int) -> Self:
-        path = [entry for entry in sys.path if Path(entry).is_absolute()] + [str(Path(bakeoff.__file__).parents[1])]
+        path = [entry for entry in sys.path if Path(entry).is_absolute()] + [_PACKAGE_HOME]
         try:
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-c", _START, json.dumps([path, os.getpid(), memory_mb])),
