@@ -32,7 +32,7 @@ def typed_select(connection: duckdb.DuckDBPyConnection, staged: Staged, source: 
     """The query that gives a staged table its names and types. Adds to `staged.notes`."""
     forced = _forced_types(staged, source)
     columns = {
-        name: TextColumn(name, f"CAST({cell} AS VARCHAR)", forced.get(name))
+        name: TextColumn(name, f"CAST({cell} AS VARCHAR)", forced.get(name), source.date_order)
         for name, cell in staged.columns.items()
         if name in forced or not staged.typed
     }

@@ -30,7 +30,7 @@ def build_database(sources: Mapping[str, DataSource], path: Path) -> tuple[tuple
 @contextmanager
 def new_database(path: Path) -> Iterator[Workspace]:
     """Replaces the file at `path` only once the new one is whole."""
-    partial = path.with_name(f"{path.name}.partial")
+    partial = path.with_name(f"partial-{path.name}")
     with reading(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.unlink(missing_ok=True)

@@ -24,7 +24,7 @@ _SERIAL = r"[1-7]\d{4}(\.\d+)?"
 _COMPACT = r"(19|20)\d{6}( \d\d:\d\d:\d\d)?"
 
 
-def date_readings(cells: Collection[str]) -> list[Reading]:
+def date_readings(cells: Collection[str], expected: DateOrder | None) -> list[Reading]:
     """The ways that all of `cells` are dates: one for each order of day, month and year that they allow."""
     zoned = any(map(_ZONED.search, cells))
     wordy = any(re.search(_ORDINAL, cell) for cell in cells)
@@ -32,7 +32,7 @@ def date_readings(cells: Collection[str]) -> list[Reading]:
     readings: dict[frozenset[str], Reading] = {}
     for order in get_args(DateOrder):
         if formats := _formats(local, order):
-            if order == "year-first" and readings and not _years_lead(local):
+            if order == "year-first" != expected and readings and not _years_lead(local):
                 continue
             readings.setdefault(formats, _reading(formats, order, zoned, wordy))
     return list(readings.values())
@@ -102,9 +102,9 @@ def _named_format(cell: str) -> str | None:
 
 
 def _years_lead(cells: Collection[str]) -> bool:
-    """Whether 24-01-15 may start with its year: years vary less than days do."""
+    """Whether 24-01-15 may start with its year: years vary no more than days do."""
     parts = [match for cell in cells if (match := _NUMERIC.match(cell))]
-    return len({part[1] for part in parts}) < len({part[4] for part in parts})
+    return len({part[1] for part in parts}) <= len({part[4] for part in parts})
 
 
 def _reading(formats: frozenset[str], order: DateOrder, zoned: bool, wordy: bool) -> Reading:

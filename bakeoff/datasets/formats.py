@@ -25,7 +25,7 @@ _SIGNATURES: dict[bytes, Format] = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook",
     rb"PAR1[\x00-\x1f]": "parquet",
     rb"SQLite format 3\x00": "sqlite",
-    rb".{8}DUCK.\x00": "duckdb",
+    rb".{8}DUCK..\x00": "duckdb",
 }
 _STAGERS: dict[Format, Callable[[Workspace, DataSource], Staged]] = {
     "delimited": stage_delimited,

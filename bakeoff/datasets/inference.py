@@ -1,7 +1,7 @@
 """Decides each text column's type, from every one of its cells.
 
 Readings are proposed in Python from a sample, and put to the whole column in DuckDB. Cells that don't fit join
-the sample, and the proposal is made again. A clean table takes one scan, however long it is.
+the sample, and the proposal is made again. A clean column takes one scan, however long it is.
 """
 
 import re
@@ -14,10 +14,12 @@ from bakeoff.datasets.connection import literal
 from bakeoff.datasets.dates import coded_date_readings, date_readings
 from bakeoff.datasets.numbers import number_readings
 from bakeoff.datasets.readings import MISSING, Reading, cast_reading, is_missing
+from bakeoff.datasets.source import DateOrder
 from bakeoff.domain.rubric import ColumnKind
 
 SAMPLE_ROWS = 200
 _MISFITS = 50
+_COLUMNS_A_SCAN = 8  # the time to plan a query grows with the square of its aggregates
 _MISSING_LIST = literal("\x1f".join(["", *MISSING, ""]))  # DuckDB would plan a long IN list as a join, for each column
 _BOOLEAN = r"(?i)true|false"
 _YES_OR_NO = r"(?i)true|false|yes|no|[tfyn01]"
@@ -29,6 +31,7 @@ class TextColumn:
     name: str
     cell: str  # the SQL of its text
     forced: ColumnKind | None
+    order: DateOrder | None
     cells: set[str] = field(default_factory=set)  # a sample, with every kind of cell that has decided anything
     missing: set[str] = field(default_factory=set)  # the spellings of a missing value that it has
     readings: list[Reading] = field(default_factory=list)  # all that fit every cell; with none, it is text
@@ -49,11 +52,12 @@ def find_readings(connection: duckdb.DuckDBPyConnection, table: str, columns: Se
     pending = list(columns)
     while pending:
         for column in pending:
-            column.readings = propose(column.cells, column.forced) if column.cells else []
-        pending = _test(connection, table, pending)
+            column.readings = propose(column.cells, column.forced, column.order) if column.cells else []
+        groups = (pending[start : start + _COLUMNS_A_SCAN] for start in range(0, len(pending), _COLUMNS_A_SCAN))
+        pending = [column for group in groups for column in _test(connection, table, group)]
 
 
-def propose(cells: Collection[str], forced: ColumnKind | None) -> list[Reading]:
+def propose(cells: Collection[str], forced: ColumnKind | None, order: DateOrder | None = None) -> list[Reading]:
     match forced:
         case "text":
             return []
@@ -63,22 +67,20 @@ def propose(cells: Collection[str], forced: ColumnKind | None) -> list[Reading]:
             readings = number_readings(cells, forced=True)
             return [reading for reading in readings if forced == "number" or reading.type == "BIGINT"]
         case "date" | "timestamp":
-            return date_readings(cells) or coded_date_readings(cells)
+            return date_readings(cells, order) or coded_date_readings(cells)
     if not all(re.search(r"\d", cell) for cell in cells):
         return cast_reading("BOOLEAN", _BOOLEAN, cells)
-    return number_readings(cells) or date_readings(cells) or cast_reading("TIME", _TIME, cells)
+    return number_readings(cells) or date_readings(cells, order) or cast_reading("TIME", _TIME, cells)
 
 
 def _test(connection: duckdb.DuckDBPyConnection, table: str, columns: Sequence[TextColumn]) -> list[TextColumn]:
     """Puts the readings to every row in one scan, and returns the columns that must be thought through again."""
     probes = [probe for column in columns for probe in _probes(column)]
-    if not probes:
-        return []
     found = iter(connection.execute(f"SELECT {', '.join(probes)} FROM {table}").fetchall()[0])
     again = []
     for column in columns:
         known = set(column.cells)
-        misfits = [next(found) or [] for _ in column.readings or [None]]
+        misfits = [next(found) or [] for _ in range(len(column.readings) or 1)]
         column.add([cell for cells in misfits for cell in cells])
         column.add(next(found) or [])
         if column.cells != known:
@@ -96,5 +98,5 @@ def _probes(column: TextColumn) -> list[str]:
     tests = [reading.fits(cell) for reading in column.readings] or ["true" if column.cells else "false"]
     return [
         *(f"min(CASE WHEN {fits} THEN NULL WHEN NOT {missing} THEN {cell} END, {_MISFITS})" for fits in tests),
-        f"list(DISTINCT {cell}) FILTER ({missing})",
+        f"list(DISTINCT CASE WHEN {missing} THEN {cell} END)",
     ]

@@ -57,7 +57,7 @@ def _stage_objects(connection: duckdb.DuckDBPyConnection, lines: Path, source: D
     connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT json, json_keys(json) AS keys FROM {objects}")
     shapes = f"SELECT keys, arg_min(json, rowid) FROM {RAW} GROUP BY 1 ORDER BY min(rowid) LIMIT 100000"
     keys: dict[str, None] = {}
-    text = set()
+    text: set[str] = set()
     for shape, example in connection.execute(shapes).fetchall():
         if not example.startswith("{"):
             raise InputError(f"{source.place}: each row must be an object, but one is {example[:60]!r}.")

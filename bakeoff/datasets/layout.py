@@ -12,7 +12,7 @@ from bakeoff.datasets.source import DataSource
 from bakeoff.errors import InputError
 
 HEAD_ROWS = 60
-MAX_COLUMNS = 2_000
+MAX_COLUMNS = 1_000
 
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?\d[\d\s.,:/'T+-]*[%)Z€]?")
 _YEAR = re.compile(r"(19|20)\d\d")

@@ -49,8 +49,9 @@ def _reading(cells: Collection[str], mark: str, unit: str | None, forced: bool) 
         spelled = "{}" if mark == "." else "replace({}, ',', '.')"
         return Reading("DOUBLE", matches(plain), lambda c: f"TRY_CAST({spelled.format(c)} AS DOUBLE)", convention, note)
 
-    lakhs = r"|[1-9]\d?(,\d\d){1,4},\d{3}" if mark == "." else ""
-    grouped = rf"({whole}|[1-9]\d{{0,2}}([{other}{_GAPS}]\d{{3}}){{1,4}}{lakhs})"
+    lakhs = r"|[1-9]\d?(,\d\d){1,4},\d{3}" if convention == "." else ""
+    gaps = _GAPS + other if convention else _GAPS  # a first mark further down must raise the question again
+    grouped = rf"({whole}|[1-9]\d{{0,2}}([{gaps}]\d{{3}}){{1,4}}{lakhs})"
     pattern = _dressed(grouped + zero if is_whole else rf"({grouped}({fraction})?|{fraction}|{exponent})", unit)
     if not all_match(pattern, cells) or any(_PHONE.match(cell) for cell in cells):
         return None
@@ -63,7 +64,7 @@ def _reading(cells: Collection[str], mark: str, unit: str | None, forced: bool) 
         return f"({sign} * TRY_CAST({digits} AS {type_name}) + 0)"  # + 0 turns -0.0 into 0.0
 
     if unit:
-        note = "is in percent, so 12% is 12" if unit == "%" else f"is in {unit}, and is read without the sign"
+        note = "is in percent, so 12% is 12" if unit == "%" else f"is in {unit}, and is read as plain numbers"
     return Reading(type_name, matches(pattern), value, convention, note)
 
 

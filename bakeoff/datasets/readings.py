@@ -26,7 +26,7 @@ class Reading:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in MISSING
+    return cell.lower() in MISSING
 
 
 def all_match(pattern: str, cells: Collection[str]) -> bool:

@@ -35,7 +35,9 @@ def _opened(path: Path) -> Iterator[CalamineWorkbook]:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             yield workbook
     except CalamineError as error:
-        raise InputError(f"{path}: can't be read as a workbook ({error}). Save it as .xlsx with no password.") from None
+        raise InputError(
+            f"{path}: can't be read as a workbook ({error}). Save it as .xlsx, with no password and no stray cells."
+        ) from None
 
 
 def _lines(sheet: CalamineSheet) -> Iterator[Line]:

@@ -61,7 +61,7 @@ def dates(table: TableProfile) -> list[ColumnProfile]:
 def categories(table: TableProfile) -> list[ColumnProfile]:
     """Columns of a few names, each on several rows."""
     found = [column for column in _names(table) if 2 <= column.distinct <= min(_MAX_CATEGORIES, table.rows - 1)]
-    return sorted(found, key=lambda column: (2 * column.distinct > table.rows, column.empty, column.distinct == 2))
+    return sorted(found, key=lambda column: (2 * column.distinct > table.rows, column.distinct > 5, column.empty))
 
 
 def short_lists(table: TableProfile) -> list[ColumnProfile]:
