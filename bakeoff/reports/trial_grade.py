@@ -52,7 +52,8 @@ def grade_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
 
 
 def _rules(tables: TableGrade, detail: Detail) -> Iterator[Block]:
-    yield Line(f"Scored 0 ({tables.zero}): {_ZEROS[tables.zero]}." if tables.zero else tables.summary)
+    if tables.zero:
+        yield Line(f"Scored 0 ({tables.zero}): {_ZEROS[tables.zero]}.")
     rules = [rule for rule in tables.rules if rule.met or rule.kind != "zero_if"]
     for rule in sorted(rules, key=lambda rule: rule.kind != "zero_if")[: detail.lines]:
         mark = _rule_mark(rule, tables)

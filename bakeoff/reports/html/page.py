@@ -97,7 +97,7 @@ def _page_limits(story: Story, grid: Sequence[GridRow], trials: Trials, case_det
     )
     for what, detail in shortened:
         if detail is not DETAILS[0]:
-            yield f"{what} are shortened: {_shortening(detail)}. “bakeoff show” prints any trial whole."
+            yield f"{what} are shortened: {_shortening(detail)}. “bakeoff show --full” has it all."
     if case_detail is not DETAILS[0]:
         yield "Long prompts, rubrics and truth tables are shortened in the list of cases."
 
