@@ -7,6 +7,7 @@ from bakeoff.domain.base import Cell
 from bakeoff.domain.grade import CanvasCell
 from bakeoff.grading.matching.findings import Fault, Findings, quote
 from bakeoff.grading.matching.keys import NotKey
+from bakeoff.grading.matching.measures import is_blank
 from bakeoff.grading.matching.pairing import pair_rows
 from bakeoff.grading.matching.series import Place, Sheet
 from bakeoff.grading.matching.truth_index import Key
@@ -32,7 +33,7 @@ def compare_cells(ties: Sequence[Tie], ignored: set[Key], findings: Findings) ->
                     _unlisted(tie, at, findings)
             elif (status := check(cell, row, factor, label)) == "right":
                 right[row] = cell
-            elif status == "wrong":
+            elif status == "wrong" and not (row in right and _is_rollup(tie, at)):
                 findings.wrong_cell(row, tie.measure, cell_text(cell), _canvas_cell(tie, at))
         findings.named.update(row for row in rows if row is not None)
         _check_totals(tie, findings)
@@ -86,7 +87,8 @@ def _unlisted(tie: Tie, at: int, findings: Findings) -> None:
 def _is_rollup(tie: Tie, at: int) -> bool:
     """SQL's ROLLUP, and some writers, leave the key of a total row blank."""
     key = tie.series.places[at].key
-    if not key or any(part is not None for part in key) or at + 1 < len(tie.series.places) or at < 2:
+    blank = all(part is None or (isinstance(part, str) and is_blank(part)) for part in key)
+    if not key or not blank or at + 1 < len(tie.series.places) or at < 2:
         return False
     figure = read_figure(tie.series.cells[at])
     numbers = tie.measure.numbers

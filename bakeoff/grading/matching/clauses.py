@@ -15,13 +15,16 @@ _TURN = re.compile(
 )
 _WITHDRAWN = re.compile(
     r"\b(?:wrong|incorrect|mistake\w*|erroneous\w*|disregard|ignore|initially|originally|would (?:be|have)"
+    r"|could ?not|couldn.t|cannot|can.t|unable"
     r"|(?:first|earlier|previous|initial) (?:query|attempt|answer|figure|result|count|estimate))\b",
     re.IGNORECASE,
 )
 _DENIED = re.compile(r"\(?(?:but )?(?:not|rather than|instead of)\b")
 _SECONDARY = re.compile(
-    r"^(?:followed by|ahead of|compared|beating|edging|versus|vs\b|of which|including|of (?:these|those|that|this|them)\b)"
-    r"|\b(?:runners?[- ]up|(?:is|was|came|comes|close|in|ranks?|ranked) (?:second|third|next)|trail(?:s|ed)|is close)\b",
+    r"^(?:followed by|ahead of|compared|beating|edging|versus|vs\b"
+    r"|of which|including|of (?:these|those|that|this|them)\b)"
+    r"|\b(?:runners?[- ]up|(?:is|was|came|comes|close|in|ranks?|ranked) (?:second|third|next)"
+    r"|trail(?:s|ed)|is close)\b",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?<![\w'’$])[^\W\d_a-z][\w&+'’-]*(?: (?:[^\W_a-z][\w&+'’-]*))*")
@@ -67,13 +70,17 @@ def _standing(pieces: list[str]) -> Iterator[str]:
 def names_in(clause: Clause, known: frozenset[str]) -> Iterator[tuple[str, int, bool]]:
     """Proper names and bold phrases of new words: each, where it starts, and whether it only sets the scene."""
     text = clause.text
-    found = {match.start(): match[0] for match in _NAME.finditer(text)}
+    found = {}
+    for match in _NAME.finditer(text):
+        first, _, rest = match[0].partition(" ")
+        skipped = len(first) + 1 if rest and stem(first.lower()) in FILLER else 0  # "In Physics"
+        found[match.start() + skipped] = match[0][skipped:]
     found |= {text.index(phrase): phrase for phrase in clause.bold if phrase[:1].isalpha() and phrase in text}
     for start, name in sorted(found.items()):
         opening = not text[:start].strip() or text[:start].endswith(": ")
         new = read_label(name).subject - known - _COMMON
         sure = not opening or name in clause.bold or _VERB_FOLLOWS.match(text, start + len(name))
-        sure = sure or (" " in name and stem(name.split()[0].lower()) not in FILLER)
+        sure = sure or " " in name
         plural = opening and " " not in name and name.endswith("s") and name not in clause.bold
         if new and sure and not plural and not stems(name) <= stems(clause.label):
             yield name, start, bool(_PREPOSITION.search(text[:start])) and name not in clause.bold

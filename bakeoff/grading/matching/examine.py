@@ -9,12 +9,12 @@ from bakeoff.grading.matching.cells import compare_cells, compare_names
 from bakeoff.grading.matching.findings import Findings
 from bakeoff.grading.matching.layout import lay_out
 from bakeoff.grading.matching.phrases import holds_key, is_key
-from bakeoff.grading.matching.ranking import order_faults, read_ranking
+from bakeoff.grading.matching.ranking import order_faults, read_ranking, read_sections
 from bakeoff.grading.matching.scope import within_scope
 from bakeoff.grading.matching.sentences import Sentences
 from bakeoff.grading.matching.series import Sheet, reshape
 from bakeoff.grading.matching.setting import Setting
-from bakeoff.grading.matching.truth_index import TruthIndex
+from bakeoff.grading.matching.truth_index import Key, TruthIndex
 from bakeoff.grading.matching.tying import Tie, choose_ties, learn_synonyms, possible_ties
 from bakeoff.grading.reading.grid import Grid
 from bakeoff.grading.reading.lists import list_grids
@@ -49,18 +49,23 @@ def _findings(
     ties = defaultdict(list)
     for tie in within_scope(choose_ties(possible, index, setting, said), index, setting, said):
         ties[id(tie.sheet)].append(tie)
-    rankings = []
+    rankings, sections = [], []
     for sheet in sheets:
         tied = ties[id(sheet)]
         if not tied and index.measures:
             continue
-        if index.truth.ordered:
+        ignored: set[Key] = set()
+        if index.truth.ordered and sheet.titled == len(index.keys) > 0:
+            sections.append(sheet)
+        elif index.truth.ordered:
             rankings.append(read_ranking(sheet, tied, index))
-        ignored = rankings[-1].past_the_end if rankings else set()
+            ignored = rankings[-1].past_the_end
         if tied:
             compare_cells(tied, ignored, findings)
         else:
             compare_names(sheet, ignored, findings)
+    if sections:
+        rankings.append(read_sections(sections, [], index))
     findings.faults += order_faults(rankings)
     if sentences:
         sentences.report(findings)

@@ -55,7 +55,9 @@ _GIVEN = vocabulary("assigned specified set recorded given provided listed known
 _SUMMING = vocabulary("total subtotal overall sum") | ASPECTS["average"] | ASPECTS["median"]
 _REMAINDER = vocabulary("all other rest remaining remainder everything everyone else more combined grand sub ytd")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_LEADING_RANK = re.compile(r"^\W*(?:#\d{1,3}[.:)]?|\d{1,3}[.)])\s+")
+LEADING_RANK = re.compile(r"^\W*(?:#\d{1,3}[.:)]?|\d{1,3}[.)])\s+")
+_CALLED = re.compile(r"\b(?:by|each|per|which|every) (\w+)", re.IGNORECASE)
+_HONORIFICS = vocabulary("dr mr mrs ms prof")
 _WEEKDAYS = {name.lower(): names[-1].lower() for names in parserinfo.WEEKDAYS for name in names} | {
     "tues": "tuesday",
     "thur": "thursday",
@@ -89,13 +91,15 @@ class KeyColumn:
 
     numeric = False  # so a column of figures could be taken for it
 
-    def __init__(self, name: str, parts: Sequence[Part], aliases: Aliases, asked: frozenset[str]) -> None:
+    def __init__(self, name: str, parts: Sequence[Part], aliases: Aliases, question: str) -> None:
         self.name = name
         self.parts = parts  # one for each row of the truth
         self.values = set(parts)
         self.nouns = stems(name) - FILLER
         self._aliases = aliases
-        self._asked = asked  # the question's words, one of which may be the column's real noun
+        # A column may be called `name` while the question calls its values wards.
+        self._asked = stems(question)
+        self._called = stems(" ".join(_CALLED.findall(question))) | _HONORIFICS
 
     def show(self, part: Part) -> str:
         if isinstance(part, NotKey):
@@ -103,7 +107,7 @@ class KeyColumn:
         return "(none)" if part is None else part.text if isinstance(part, Stranger) else str(part)
 
     def read_column(self, cells: Sequence[Cell], header: str, title: str = "") -> list[Part]:
-        nouns = self.nouns | stems(header)
+        nouns = self.nouns | stems(header) | self._called
         return [self.read(cell, nouns) for cell in cells]
 
     def read(self, cell: Cell, nouns: frozenset[str]) -> Part:
@@ -112,7 +116,7 @@ class KeyColumn:
         text = cell_text(cell)
         if fold(text) in self._spellings:
             return self._spellings[fold(text)]
-        bare = _BRACKETED.sub(" ", _LEADING_RANK.sub("", text))
+        bare = _BRACKETED.sub(" ", LEADING_RANK.sub("", text))
         if bare == text:
             return self._read_words(text, nouns)
         whole = self._read_words(text, nouns)
@@ -162,9 +166,9 @@ class KeyColumn:
                 continue
             if (spelling := _spelling(name)) in self._squashed:
                 return self._squashed[spelling], length
-            if length <= 2 and self._missing in self.values and names_missing_group(name, self.nouns | self._asked):
-                if stem(name[0]) in _MISSING | _LACKING and stem(name[-1]) not in FILLER:
-                    return self._missing, length
+            tight = length <= 2 and stem(name[0]) in _MISSING | _LACKING and stem(name[-1]) not in FILLER
+            if tight and self._missing in self.values and names_missing_group(name, self.nouns | self._asked):
+                return self._missing, length
         return None, 0
 
     def _read_words(self, text: str, nouns: frozenset[str]) -> Part:
@@ -172,6 +176,9 @@ class KeyColumn:
         for spelling in (_spelling(words), _spelling([word for word in words if stem(word) not in nouns])):
             if self._squashed.get(spelling, _AMBIGUOUS) is not _AMBIGUOUS:
                 return self._squashed[spelling]
+        punctuated = " ".join(word for word in fold(text).split() if stem(word) not in nouns)
+        if punctuated in self._spellings:
+            return self._spellings[punctuated]
         if names_missing_group(words, nouns | self._asked):
             return self._missing
         return summary_kind(words, nouns | self._asked) or Stranger(text.strip())
@@ -200,7 +207,7 @@ class KeyColumn:
     @cached_property
     def _squashed(self) -> dict[str, Part]:
         worded = [(tokens(name), part) for name, part in self._names]
-        dropped = self.nouns | {"the"}
+        dropped = self.nouns | _HONORIFICS | {"the"}
         shortened = [([word for word in words if stem(word) not in dropped], part) for words, part in worded]
         squashed: dict[str, Part] = {}
         for names in (shortened, worded):
@@ -241,7 +248,7 @@ class NumberKey(KeyColumn):
             return int(text)
         bare = WORD.sub(lambda word: "" if stem(word[0]) in nouns | {"id", "no"} else word[0], text)
         figure = read_figure(re.sub(r"^\W*[a-z]?(?=\d)", "", bare) if "-" not in bare else bare)
-        if figure and not figure.hedge and not summary_kind(tokens(text), nouns):
+        if figure and not (figure.hedge or figure.aside or ":" in text) and not summary_kind(tokens(text), nouns):
             return figure.value
         return super().read(cell, nouns)
 

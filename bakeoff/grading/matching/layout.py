@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from bakeoff.domain.base import Cell
 from bakeoff.grading.matching.headers import Heading, read_headings
-from bakeoff.grading.matching.keys import KeyColumn, NotKey, Part, Stranger
-from bakeoff.grading.matching.ordering import is_rank_header
+from bakeoff.grading.matching.keys import BooleanKey, KeyColumn, NotKey, Part, Stranger
+from bakeoff.grading.matching.ordering import is_rank_header, read_ranks
 from bakeoff.grading.matching.period_keys import PeriodKey, grain_named
-from bakeoff.grading.matching.phrases import caption_key, caption_year, carve
+from bakeoff.grading.matching.phrases import caption_keys, caption_year, carve
 from bakeoff.grading.matching.truth_index import TruthIndex
 from bakeoff.grading.reading.grid import Column, Grid, sample
 from bakeoff.grading.reading.numbers import read_figure
@@ -40,9 +40,8 @@ def lay_out(grid: Grid, index: TruthIndex) -> Layout | None:
     free = {at: column for at, column in enumerate(grid.columns) if at not in layout.key_columns}
     layout.across = read_headings(free, layout.down, grid, index)
     placed = {*layout.down, *(key for heading in layout.across.values() for key in heading.parts)}
-    for key in index.keys:
-        if key not in placed and (span := caption_key(grid.caption, key, index, alone=not placed)):
-            layout.titled[key] = span.part
+    if unplaced := [key for key in index.keys if key not in placed]:
+        layout.titled = caption_keys(grid.caption, unplaced, index)
     _take_headers_word(layout, index, placed)
     return layout if placed | layout.titled.keys() | layout.down.keys() == set(index.keys) else None
 
@@ -62,16 +61,18 @@ def _is_period(cell: Cell) -> bool:
 
 
 def _names(header: str, key: KeyColumn) -> bool:
-    words = stems(header)
-    return bool(words & key.nouns) and not read_label(header).counts and not read_label(header).aspects
+    named = stems(header) & key.nouns or (isinstance(key, PeriodKey) and grain_named(header) == key.grain)
+    return bool(named) and not read_label(header).counts and not read_label(header).aspects
 
 
 def _fit(column: Column, at: int, key: KeyColumn, grid: Grid, index: TruthIndex) -> tuple[bool, int, bool] | None:
     """How well a column serves as a key, or None if it does not."""
     cells = sample(column.cells)
     labels, named = holds_labels(column), _names(column.header, key)
-    if is_rank_header(column.header) and not named:
+    if is_rank_header(column.header) and not named and set(read_ranks(cells).values()) <= set(range(grid.height + 1)):
         return None
+    if isinstance(key, BooleanKey) and grid.source == "list" and not labels:
+        return None  # "no scholarship" is also read as a count of 0
     wordy = not key.numeric and not any(isinstance(part, str) and part[:1].isdigit() for part in sample(key.parts))
     if wordy and not labels and not named and not isinstance(key, PeriodKey):
         return None
@@ -126,15 +127,16 @@ def _find_joined_keys(layout: Layout, index: TruthIndex) -> None:
     """Keys that share a cell: "Jane Smith" for two names, or "Web orders" for a channel and a measure."""
     for at, column in enumerate(layout.grid.columns):
         wanted = [key for key in index.keys if key not in layout.down]
-        if not wanted or not holds_labels(column) or column.aside:
+        if not wanted or not holds_labels(column):
             continue
         if at in layout.key_columns:  # "Mustang (Ford)" has been taken for its first key already
             wanted += [
                 key for key, parts in layout.down.items() if parts == key.read_column(column.cells, column.header)
             ]
+        wanted.sort(key=index.keys.index)
         tried = [_carve_cell(cell, column, wanted, index) for cell in sample(column.cells, 8)]
         keys = [key for key in wanted if 2 * sum(key in parts for parts, _ in tried) >= len(tried)]
-        if any(key not in layout.down for key in keys):
+        if any(key not in layout.down for key in keys) and all(key in keys for key in wanted if key in layout.down):
             _take_joined(layout, keys, at, index)
 
 
@@ -154,7 +156,7 @@ def _take_joined(layout: Layout, keys: list[KeyColumn], at: int, index: TruthInd
 
 def _unknown(key: KeyColumn, cell: Cell, header: str) -> Part:
     part = key.read(cell, key.nouns | stems(header))
-    return part if isinstance(part, NotKey) else Stranger(cell_text(cell))
+    return NotKey.OTHER if cell is None else part if isinstance(part, NotKey) else Stranger(cell_text(cell))
 
 
 def _carve_cell(
@@ -166,12 +168,13 @@ def _carve_cell(
     set_apart = rest[:1] in "-–—/:|,(" or rest[-1:] in "-–—/:|,)"
     if read_label(rest).total or (not set_apart and not read_label(rest).subject <= known):
         return {}, ""
-    return parts, rest if tokens(rest) else ""
+    return parts, rest if stems(rest) - index.nouns else ""
 
 
 def _take_headers_word(layout: Layout, index: TruthIndex, placed: set[KeyColumn]) -> None:
     """A column that is headed as a key holds it, even if every value is wrong, when the rest of the table fits."""
-    if not placed and not index.size == layout.grid.height == 1:
+    all_blank = all(key.values == {None} for key in index.keys)
+    if not (placed or all_blank or index.size == layout.grid.height == 1):
         return
     for key in index.keys:
         for at, column in enumerate(layout.grid.columns):

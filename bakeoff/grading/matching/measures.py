@@ -64,7 +64,7 @@ class Measure:
 
     @cached_property
     def is_rate(self) -> bool:
-        return self.label.percent or bool(self._words & _RATES)
+        return self._is_percent or bool(self._words & _RATES)
 
     @cached_property
     def may_be_percent(self) -> bool:
@@ -77,9 +77,9 @@ class Measure:
         if self.may_be_percent and unit != "money":
             fraction = self._is_fraction and unit == "percent"
             factors = [] if fraction else factors
-            if not self.label.percent and (unit == "percent" or self.is_rate or self._within_one):
+            if not self._is_percent and (unit == "percent" or self.is_rate or self._within_one):
                 factors.append(0.01)
-            if not unit and not self._is_fraction and (self.label.percent or not self._within_one):
+            if not unit and not self._is_fraction and (self._is_percent or not self._within_one):
                 factors.append(100)
         if self._words & _FALLS:
             factors += [-factor for factor in factors]
@@ -92,7 +92,7 @@ class Measure:
         figure = read_figure(cell)
         if figure is None:
             if is_blank(cell):
-                return "right" if source is None or (source == 0 and self.additive) else "missing"
+                return "right" if source is None or (source == 0 and (self.additive or self._exact)) else "missing"
             return "wrong" if isinstance(cell, bool) or any(map(str.isdigit, cell_text(cell))) else "missing"
         right = isinstance(source, int | float) and self.meets(figure, source, factor, label.percent)
         return "right" if right else "wrong"
@@ -115,7 +115,7 @@ class Measure:
             return True
         if step < self._stored_step:
             return miss <= self._stored_step / 2 * _SLACK
-        whole_percent = (percent or figure.unit == "percent" or self.label.percent or factor == 0.01) and step <= (
+        whole_percent = (percent or figure.unit == "percent" or self._is_percent or factor == 0.01) and step <= (
             1 if factor == 100 else abs(factor)
         )
         return miss <= step / 2 * _SLACK + abs(source) * 1e-15 and (step <= magnitude / 10 * _SLACK or whole_percent)
@@ -153,8 +153,12 @@ class Measure:
     @cached_property
     def _is_fraction(self) -> bool:
         """Known to be one, so that 0.27% is not taken for 0.27."""
-        divided = "/" in self._sql and "100" not in self._sql
-        return self._within_one and not self.label.percent and (divided or bool(self._words & _FRACTIONS))
+        named = self._words & (_FRACTIONS if self._sql else _RATES)
+        return self._within_one and not self._is_percent and ("/" in self._sql or bool(named))
+
+    @cached_property
+    def _is_percent(self) -> bool:
+        return self.label.percent or bool(re.search(r"\b100(?:\.0*)? ?\*|\* ?100\b", self._sql))
 
     @cached_property
     def _signed(self) -> bool:

@@ -13,6 +13,7 @@ from bakeoff.grading.reading.periods import find_periods
 from bakeoff.grading.reading.words import CALENDAR, read_label, stems, vocabulary
 
 _CLAIMING = vocabulary("top best most highest lowest largest biggest leads led winner answer fewest least worst")
+_COURTESIES = vocabulary("dr mr mrs ms prof inc ltd llc")
 _YES_OR_NO = re.compile(r"(?:^\W*|: )(yes|no|true|false)(?=\s*(?:[,.!:;(–—-]|$))", re.IGNORECASE)
 _OR_AFTER = re.compile(r"(?: \([^()]*\))?,? \(?or (?!more|less|fewer|about|roughly|\W?\d+[%.,])")
 _OR_BEFORE = re.compile(r"\bor (?:maybe |possibly |perhaps )?$")
@@ -111,31 +112,29 @@ def _candidates(
     rivals = []
     for name, start, scene in names_in(clause, known):
         inside = [span for span in own if start <= span.start and span.end <= start + len(name)]
-        longer = read_label(name).subject - row - known
-        if (
-            inside
-            and longer
-            and name not in clause.bold
-            and any(word.istitle() and stems(word) <= longer for word in name.split())
-        ):
+        if any(_runs_on(text, span, known | row) for span in inside):
             own = [span for span in own if span not in inside]  # North East is not North
         elif (
-            inside or not longer or any(column.find(name) for column in columns if column is not key) or _is_date(name)
+            inside
+            or not read_label(name).subject - row - known
+            or any(span.start <= start < span.end for span in own)
+            or any(column.find(name) for column in columns if column is not key)
+            or find_periods(name)
         ):
-            continue
-        elif any(span.start <= start < span.end for span in own):
             continue
         if not scene:
             rivals.append((name, start))
     return own, rivals
 
 
+def _runs_on(text: str, span: Span, known: frozenset[str]) -> bool:
+    """North East is not North. A sentence's first word is capitalised anyway, so it shows nothing."""
+    beside = re.search(r"(?<=[^:.] )([A-Z]\w*) $", text[: span.start]), re.match(r" ([A-Z]\w*)", text[span.end :])
+    return any(read_label(word[1]).subject - known - _COURTESIES for word in beside if word)
+
+
 def _capitalised(question: str) -> frozenset[str]:
     return stems(" ".join(word for word in question.split()[1:] if word[:1].isupper()))
-
-
-def _is_date(name: str) -> bool:
-    return bool(find_periods(name))
 
 
 def _hedge(text: str, span: Span) -> str:

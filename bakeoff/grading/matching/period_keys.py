@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from bakeoff.domain.base import Cell
-from bakeoff.grading.matching.keys import KeyColumn, NotKey, Part, Span, summary_kind
-from bakeoff.grading.reading.periods import Grain, Period, find_periods, read_period
-from bakeoff.grading.reading.words import cell_text, stems, tokens, vocabulary
+from bakeoff.grading.matching.keys import KeyColumn, NotKey, Part, Span
+from bakeoff.grading.reading.periods import Grain, Period, find_periods, read_period, week_ending
+from bakeoff.grading.reading.words import cell_text, stems, vocabulary
 
 _GRAIN_WORDS: dict[Grain, frozenset[str]] = {
     "day": vocabulary("day daily"),
@@ -69,7 +69,7 @@ class PeriodKey(KeyColumn):
         named, nouns = grain_named(header) or (None if header else grain_named(self.name)), self.nouns | stems(header)
         parts = [numbered_period(cell, named) or self.read(cell, nouns) for cell in cells]
         readings = [self.settle(parts, header, title)]
-        if any(isinstance(part, Period) and part not in self.values for part in readings[0]):
+        if any(part not in self.values for part in readings[0]):
             # 03/04/2025 is read in whichever order fits the truth, the same way all down the column.
             other = [read_period(cell_text(cell), True) or part for cell, part in zip(cells, parts, strict=True)]
             readings.append(self.settle(other, header, title))
@@ -79,10 +79,7 @@ class PeriodKey(KeyColumn):
         text = cell_text(cell)
         if period := read_period(text):
             return period
-        part = super().read(cell, nouns)
-        return (
-            part if part in self.values or not summary_kind(tokens(text), nouns) else summary_kind(tokens(text), nouns)
-        )
+        return super().read(cell, nouns)
 
     def find(self, text: str) -> list[Span]:
         if (whole := read_period(text)) and whole.grain in ("week", "quarter") and "(" not in text:
@@ -127,6 +124,8 @@ class PeriodKey(KeyColumn):
             named = possible[0] if coarser else self.grain
         elif self.grain in possible and named in self._own_grains:
             named = self.grain  # the truth's own dates could be taken that way too
+        if named == "week" and "end" in stems(header):
+            return {day: week_ending(day) for day in days}
         return {day: at_grain(day, named or "day") for day in days}
 
     def _are_short_years(self, days: set[Period]) -> bool:

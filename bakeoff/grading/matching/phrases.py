@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bakeoff.grading.matching.keys import KeyColumn, NotKey, Part, Span, Stranger
+from bakeoff.grading.matching.keys import LEADING_RANK, KeyColumn, NotKey, Part, Stranger
 from bakeoff.grading.matching.period_keys import PeriodKey
 from bakeoff.grading.matching.truth_index import TruthIndex
 from bakeoff.grading.reading.grid import Caption
@@ -23,9 +23,17 @@ class Carved(NamedTuple):
 
 
 def carve(text: str, keys: Sequence[KeyColumn]) -> Carved:
-    """Takes one value of each key out of a phrase."""
+    """Takes one value of each key out of a phrase. James may be a first name or a last, so both ways are tried."""
+    ordered = sorted(keys, key=lambda key: (not isinstance(key, PeriodKey), key.numeric))
+    carved = _carve_in_order(text, ordered)
+    if 0 < len(carved.parts) < len(keys):
+        return max(carved, _carve_in_order(text, ordered[::-1]), key=lambda one: len(one.parts))
+    return carved
+
+
+def _carve_in_order(text: str, keys: Sequence[KeyColumn]) -> Carved:
     parts = {}
-    for key in sorted(keys, key=lambda key: (not isinstance(key, PeriodKey), key.numeric)):
+    for key in keys:
         if spans := key.find(text):
             parts[key] = spans[0].part
             text = f"{text[: spans[0].start]} {text[spans[0].end :]}"
@@ -56,21 +64,27 @@ def open_ended(text: str, start: int) -> bool:
     return bool(_OPEN_ENDED.search(text[max(start - 12, 0) : start]))
 
 
-def caption_key(caption: Caption, key: KeyColumn, index: TruthIndex, *, alone: bool) -> Span | None:
-    """The one value of a key that a table's caption names. With no other key in the table (`alone`), only a
-    title that says little else is trusted."""
+def caption_keys(caption: Caption, keys: Sequence[KeyColumn], index: TruthIndex) -> dict[KeyColumn, Part]:
+    """The one value of each key that a table's caption names. When the table holds no key at all, only a title
+    that says little else is trusted."""
+    alone = len(keys) == len(index.keys)
+    known = index.asked.union(index.nouns, CALENDAR, *(measure.label.subject for measure in index.measures))
+    found: dict[KeyColumn, Part] = {}
     for text in caption.titles if alone else (*caption.titles[:1], caption.lead, *caption.titles[1:]):
-        spans = key.find(text)
-        if len({span.part for span in spans}) > 1 or (not spans and alone and read_label(text).total):
-            return None
-        if spans and not open_ended(text, spans[0].start):
-            rest = read_label(carve(text, index.keys).rest).subject - index.nouns - CALENDAR
-            known = index.asked.union(*(measure.label.subject for measure in index.measures))
-            part = key.settle([spans[0].part], "", "")[0]
-            plain = all(word in known or word.isdigit() for word in rest)
-            if not isinstance(part, NotKey | Stranger) and (plain or not alone):
-                return spans[0]._replace(part=part)
-    return None
+        text = LEADING_RANK.sub("", text)
+        parts, rest = carve(text, [key for key in keys if key not in found])
+        several = any(span.part != parts[key] for key in parts for span in key.find(rest))
+        if several or (not parts and read_label(text).total):
+            break
+        if alone and any(word not in known and not word.isdigit() for word in read_label(rest).subject):
+            continue
+        for key, part in parts.items():
+            settled = key.settle([part], "", "")[0]
+            if not isinstance(settled, NotKey | Stranger) and not any(
+                open_ended(text, span.start) for span in key.find(text)
+            ):
+                found[key] = settled
+    return found
 
 
 def caption_year(caption: Caption, key: PeriodKey) -> int | None:

@@ -1,6 +1,7 @@
 """Ranking: whether a table puts an ordered truth's rows in order, and which of its rows lie past the end."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,6 +48,13 @@ def read_ranking(sheet: Sheet, ties: Sequence[Tie], index: TruthIndex) -> Rankin
         ]
     insistent = ranked and not _is_sorted_by_another(sheet, ties)
     return Ranking(past, _first_fault(order, ranked, index), complete, insistent)
+
+
+def read_sections(sheets: Sequence[Sheet], ties: Sequence[Tie], index: TruthIndex) -> Ranking:
+    """Rows that each have a heading of their own are ranked by the order of the headings."""
+    keys = dict.fromkeys(series.places[0].key for sheet in sheets for series in sheet.series)
+    places = [Place(key, index.rows.get(key, ()), 0, None, at) for at, key in enumerate(keys)]
+    return read_ranking(replace(sheets[0], places=places), ties, index)
 
 
 def order_faults(rankings: Sequence[Ranking]) -> list[Fault]:

@@ -9,7 +9,7 @@ from bakeoff.grading.matching.phrases import carve
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.truth_index import TruthIndex
 from bakeoff.grading.matching.tying import Tie
-from bakeoff.grading.reading.words import ALTERNATIVE, CALENDAR, read_label, stems, vocabulary
+from bakeoff.grading.reading.words import ALTERNATIVE, CALENDAR, NARRATION, read_label, stems, vocabulary
 
 _RESTRICTION = re.compile(
     r"\b(?:excluding|excl|without|except|filtered|limited to|restricted to|among|only|just|subset)\b([^,:;()]*)"
@@ -47,7 +47,7 @@ def _is_about_something_else(ties: Sequence[Tie], answered: bool, index: TruthIn
     compared = sum(tie.agreement.compared for tie in ties)
     share = sum(tie.agreement.right for tie in ties) / (compared or 1)
     headers = frozenset().union(*(stems(column.header) for column in sheet.grid.columns[:60]))
-    known = index.asked | index.nouns | setting.measured_words(index) | CALENDAR | headers
+    known = index.asked | index.nouns | setting.measured_words(index) | CALENDAR | NARRATION | headers
     # No part is greater than the whole.
     smaller = compared and not any(tie.agreement.larger for tie in ties if tie.measure.additive)
     restricted = any(_restricts(text, known - headers) for text in (*titles, caption.lead))
@@ -55,15 +55,24 @@ def _is_about_something_else(ties: Sequence[Tie], answered: bool, index: TruthIn
         return share <= 0.5 or bool(smaller and (answered or share < 0.8))
     if share > 0.5:
         return False
+    if (
+        sheet.titled
+        and answered
+        and all(tie.agreement.larger + tie.agreement.right == tie.agreement.compared for tie in ties)
+    ):
+        return True  # totals, under words that happen to name a key
     if _names_another_figure(f"{nearest} {caption.lead}", headers, ties):
         return True
     named = setting.names_a_part(caption.lead, index) or _has_new_words(sheet.subtitle, known)
     named = named or any(_has_new_words(_set_apart(text), known) for text in (*titles[:1], caption.lead))
-    if answered:
-        return (named and not stems(caption.lead) & ALTERNATIVE and _may_be_part(ties, smaller)) or bool(
-            smaller and (sheet.finer or _has_new_words(nearest, known))
-        )
-    return bool(named and smaller and not any(tie.agreement.mostly_near for tie in ties if tie.measure.additive))
+    if answered and named and not stems(caption.lead) & ALTERNATIVE:
+        return _may_be_part(ties, smaller)
+    # A slip gives figures close to the truth's; a part seldom does.
+    far = smaller and not any(tie.agreement.mostly_near for tie in ties if tie.measure.additive)
+    sure = answered or any(tie.measure.additive for tie in ties)
+    return bool(far and sure and (named or _has_new_words(nearest, known))) or bool(
+        answered and smaller and sheet.finer
+    )
 
 
 def _may_be_part(ties: Sequence[Tie], smaller: object) -> bool:

@@ -14,14 +14,15 @@ from bakeoff.grading.reading.markdown import Line
 from bakeoff.grading.reading.mentions import Mention, find_mentions
 from bakeoff.grading.reading.numbers import Figure, read_figure
 from bakeoff.grading.reading.periods import find_periods
-from bakeoff.grading.reading.words import CALENDAR, Label, read_label, stems, vocabulary
+from bakeoff.grading.reading.words import CALENDAR, NARRATION, Label, read_label, stems, vocabulary
 
 _IN_PASSING = re.compile(
     r"\b(?:across|out of|among|based on|from|over|of|with|on|for)\W*(?:the |all |our |a total of )?$", re.IGNORECASE
 )
 _NARROWING = vocabulary("excluding without except only alone each most least fewest single another remaining other")
-_DENIAL = re.compile(r"(?:\bnot|n't)\W*$")
-_HARD_ASPECTS = {"average", "median", "minimum", "maximum", "previous", "planned", "gross", "cumulative"}
+_DENIAL = re.compile(r"(?:\bnot|n't)\W{0,4}$| previous$")  # "not 37", "up from 37"
+_OTHER_STATISTICS = {"average", "median", "planned"}
+_MOST_FIGURES = 30  # of one clause
 
 
 class Said(NamedTuple):
@@ -32,6 +33,7 @@ class Said(NamedTuple):
     right: bool
     near: bool
     naming: int  # how many of its words are the measure's or the question's
+    complete: bool  # "overdue invoices" is, for overdue_invoices, and "invoices" is not
     plain: bool  # nothing is said of it but that
     narrowed: bool  # to a part, a period or another figure
     passing: bool  # "across 38 orders"
@@ -52,13 +54,18 @@ class Sentences:
         names = [*index.keys, *(one.names for one in index.measures if isinstance(one, NameMeasure))]
         self._named = {key: named_answer(clauses, key, names, index) for key in names if key.parts[0] is not None}
         clauses = [clause for clause in clauses if not is_about_a_rival(clause, names, index)]
-        self._known = index.asked.union(CALENDAR, index.nouns, *(stems(key.show(key.parts[0])) for key in names))
+        self._known = index.asked.union(
+            CALENDAR, NARRATION, index.nouns, *(stems(key.show(key.parts[0])) for key in names)
+        )
         mentions = [(clause, mention) for clause in clauses for mention in self._mentions(clause)]
         self._said = {
             measure: list(self._weigh(mentions, measure))
             for measure in index.measures
             if not isinstance(measure, NameMeasure) and measure.sources[0] is not None
         }
+        placed = {one.order for said in self._said.values() for one in said if one.right}
+        for said in self._said.values():  # a figure that is one measure's is no attempt at another
+            said[:] = [one for one in said if one.right or one.order not in placed or (one.complete and one.naming > 2)]
         self.right = {measure for measure, said in self._said.items() if any(one.right for one in said)}
 
     def report(self, findings: Findings) -> None:
@@ -96,28 +103,43 @@ class Sentences:
 
     def _mentions(self, clause: Clause) -> Iterator[Mention]:
         names = [span for key in self._index.keys if not key.numeric for span in key.find(clause.text)]
-        for mention in find_mentions(clause.text):
+        owners = (
+            re.match(rf"{re.escape(name)}(?: \w+)?(?: alone|['’]s)|\w+['’]s", clause.text[start:])
+            for name, start, _ in names_in(clause, self._known)
+        )
+        if any(owners) and not names and not read_label(clause.text).total:
+            return  # "Billing's average" is not the average
+        mentions = find_mentions(clause.text)[:_MOST_FIGURES]
+        labelled = next((one for one in mentions if not one.faint or one.start > len(clause.label)), None)
+        for mention in mentions:
             in_name = any(span.start <= mention.start < span.end for span in names)
             if not (mention.bound or in_name or _DENIAL.search(mention.before)):
-                yield mention
+                # A line's label is about its first figure.
+                yield mention._replace(before=f"{clause.label} {mention.before}") if mention is labelled else mention
 
     def _weigh(self, mentions: Sequence[tuple[Clause, Mention]], measure: Measure) -> Iterator[Said]:
         index = self._index
         asked = set(re.findall(r"\d+(?:\.\d+)?", index.question))
+        core = measure.label.subject & index.asked - CALENDAR
+        narrowed = {clause: self._is_narrowed(clause) for clause in {clause for clause, _ in mentions}}
         for order, (clause, mention) in enumerate(mentions):
             figure = read_figure(mention.figure)
-            label = _label(clause, mention)
+            label = read_label(mention.words)
             if figure is None or self._is_anothers(label, figure, measure):
                 continue
             factors = measure.factors(mention.words, figure.unit)
             right = any(measure.check(mention.figure, 0, factor, label) == "right" for factor in factors)
             doubtful = mention.faint or mention.base or mention.figure.strip("$%") in asked
-            if (doubtful and not right and not _is_spelt_count(mention, label, measure, index)) or (
+            if (doubtful and not right and not _is_spelt_count(mention, measure, index)) or (
                 mention.base and not measure.label.total
             ):
                 continue
             own = measure.label.subject | index.asked
             new = {word for word in label.subject - own - self._known if not word.isdigit()}
+            counted = read_label(" ".join(mention.after.split()[:2])).subject
+            passing = bool(_IN_PASSING.search(mention.before) and not label.total)
+            if counted and counted <= new and (mention.faint or (passing and len(index.measures) == 1)):
+                continue  # "spread over 37 customers", "no access"
             aspects = label.aspects - measure.aspects - read_label(index.question).aspects
             yield Said(
                 text=mention.figure,
@@ -127,9 +149,10 @@ class Sentences:
                 naming=_overlap(label, measure)
                 + bool(label.subject & index.asked)
                 + ("answer" in stems(mention.words)),
+                complete=core <= label.subject if core else bool(label.subject & own) or not label.subject,
                 plain=not new and not doubtful,
-                narrowed=bool(aspects) or clause.secondary or self._is_narrowed(clause, mention),
-                passing=doubtful or bool(_IN_PASSING.search(mention.before) and not label.total and not label.aspects),
+                narrowed=bool(aspects or stems(mention.words) & _NARROWING - self._known) or narrowed[clause],
+                passing=doubtful or (passing and not label.aspects),
                 bold=any(mention.figure.strip(" ▼") in phrase for phrase in clause.bold),
                 order=order,
             )
@@ -139,15 +162,16 @@ class Sentences:
         index = self._index
         if (figure.unit == "percent" and not measure.may_be_percent) or (figure.unit == "money" and measure.counts):
             return True
-        foreign = label.aspects & _HARD_ASPECTS - measure.aspects - read_label(index.question).aspects
+        extremes = {"minimum", "maximum"} if measure.label.total or measure.aspects else set()
+        foreign = label.aspects & (_OTHER_STATISTICS | extremes) - measure.aspects - read_label(index.question).aspects
         if conflicts(label, measure) or (foreign and not index.keys and not label.aspects & measure.aspects):
             return True
         rivals = [other for other in index.measures if other is not measure and not isinstance(other, NameMeasure)]
         fitting = [other for other in rivals if not (figure.unit and other.counts)]
         return any(_overlap(label, other) > _overlap(label, measure) and _fits(figure, other) for other in fitting)
 
-    def _is_narrowed(self, clause: Clause, mention: Mention) -> bool:
-        if stems(mention.words) & _NARROWING - self._known:
+    def _is_narrowed(self, clause: Clause) -> bool:
+        if clause.secondary:
             return True
         if (
             clause.listed is not None
@@ -162,12 +186,6 @@ class Sentences:
                 return True
         known = self._known.union(*(stems(measure.name) for measure in self._index.measures))
         return any(not find_periods(name) for name, _, _ in names_in(clause._replace(bold=()), known))
-
-
-def _label(clause: Clause, mention: Mention) -> Label:
-    """A line's label is about its first figure."""
-    first = clause.label and not any(map(str.isdigit, clause.text[len(clause.label) : mention.start]))
-    return read_label(f"{clause.label} {mention.words}" if first else mention.words)
 
 
 def _overlap(label: Label, measure: Measure) -> int:
@@ -185,8 +203,8 @@ def _fits(figure: Figure, measure: Measure) -> bool:
     )
 
 
-def _is_spelt_count(mention: Mention, label: Label, measure: Measure, index: TruthIndex) -> bool:
-    """ "Three restaurants", where restaurants were asked about."""
+def _is_spelt_count(mention: Mention, measure: Measure, index: TruthIndex) -> bool:
+    """As in "three restaurants", where restaurants were asked about."""
     counted = read_label(mention.after).subject & (index.asked | measure.label.subject)
     return mention.faint and len(mention.figure) < 3 and measure.counts and bool(counted)
 
@@ -209,7 +227,7 @@ def _rivals(wrong: Said, right: Said) -> bool:
     """Whether a wrong figure is offered as the answer, although the right one appears too."""
     if wrong.figure.unit != right.figure.unit and not wrong.near:
         return False
-    if wrong.passing and not right.passing:
+    if (wrong.passing and not right.passing) or not (wrong.complete or wrong.near or wrong.bold > right.bold):
         return False
     if wrong.naming >= right.naming and wrong.plain and (wrong.naming or wrong.near):
         return wrong.near or wrong.figure.hedge is not None or wrong.prominence > right.prominence or wrong.naming > 2
@@ -222,4 +240,6 @@ def _claims(wrong: Said, *, alone: bool) -> bool:
     """Whether a wrong figure is offered as the answer, beside a table that is right."""
     if wrong.near:
         return bool(wrong.naming or wrong.bold or wrong.plain)
-    return wrong.plain and (wrong.naming > 1 or (alone and (wrong.bold or bool(wrong.naming))))
+    return wrong.plain and (
+        (wrong.naming > 1 and wrong.complete) or (alone and (wrong.bold or (wrong.complete and wrong.naming > 0)))
+    )

@@ -58,7 +58,7 @@ class Sheet:
     series: list[Series]
     subtitle: str  # what a column that never changes says of the whole table
     finer: bool  # it has labels beside the keys, so its figures may be about less than the key
-    titled: bool  # its only keys are in the title
+    titled: int  # how many of its keys are in the title
 
 
 def reshape(layout: Layout, index: TruthIndex) -> Sheet:
@@ -85,7 +85,7 @@ def reshape(layout: Layout, index: TruthIndex) -> Sheet:
         series=[one for one in series.values() if one.cells],
         subtitle=" ".join(cell_text(column.cells[0]) for column in constant),
         finer=len(labels) > len(constant),
-        titled=bool(layout.titled) and len(layout.titled) == len(index.keys),
+        titled=len(layout.titled),
     )
 
 
@@ -117,9 +117,9 @@ def _ranks(layout: Layout, free: dict[int, Column], index: TruthIndex) -> dict[i
     measured = index.nouns.union(*(measure.label.subject for measure in index.measures))
     for at, column in free.items():
         unheaded = at == 0 and not column.header
-        if unheaded or (is_rank_header(column.header) and read_label(column.header).subject <= measured):
-            if ranks := read_ranks(column.cells):
-                return ranks
+        headed = is_rank_header(column.header) and read_label(column.header).subject <= measured
+        if (unheaded or headed) and (ranks := read_ranks(column.cells)):
+            return ranks
     return {}
 
 
@@ -142,7 +142,9 @@ def _places(layout: Layout, heading: Heading, at: int, ranks: dict[int, int], in
 
 def _without_remarks(keys: list[Key], index: TruthIndex) -> list[Key]:
     """In a list, a label that is no key is a row only if it looks like a name among names."""
-    mostly_keys = 2 * sum(key in index.rows for key in keys) >= len(keys)
+    known = sum(key in index.rows for key in keys)
+    among_keys = known >= min(2, index.size) or 2 * known >= len(keys)
+    capitalised = all(_is_capitalised(part) for key in sample(index.row_keys) for part in key if isinstance(part, str))
     longest = max((len(str(part).split()) for key in sample(index.row_keys) for part in key), default=0)
     measured = frozenset().union(*(measure.label.subject for measure in index.measures))
 
@@ -151,12 +153,19 @@ def _without_remarks(keys: list[Key], index: TruthIndex) -> list[Key]:
             return False
         label = read_label(part.text)
         worded = label.aspects or stems(part.text) & _REMARK or label.subject <= measured | index.nouns
-        return bool(dated or worded or not mostly_keys or len(part.text.split()) > longest * len(index.keys) + 3)
+        unlike = len(part.text.split()) > longest * len(index.keys) + 3 or (
+            capitalised and not _is_capitalised(part.text)
+        )
+        return bool(dated or worded or unlike or not among_keys)
 
     dated = [isinstance(key, PeriodKey) for key in index.keys]
     return [
         tuple(NotKey.OTHER if is_remark(*pair) else pair[0] for pair in zip(key, dated, strict=True)) for key in keys
     ]
+
+
+def _is_capitalised(name: str) -> bool:
+    return not any(word.islower() and len(word) > 3 for word in name.split())
 
 
 def _slicing(
@@ -167,7 +176,7 @@ def _slicing(
         return []
     counts = Counter(place.key for place in places if not place.is_summary)
     repeated = {key for key, count in counts.items() if count > max(len(index.rows.get(key, ())), 1)}
-    if sum(counts[key] - 1 for key in repeated) > (len(counts) > 4 and not layout.across):
+    if sum(counts[key] - 1 for key in repeated) > (len(counts) > 2 and not layout.across):
         rows = [place for place in places if place.key in repeated]
         return [
             column
@@ -213,8 +222,12 @@ def _gather(
     header = f"{name} {heading.rest}".strip()
     label = read_label(header)
     which = (name, label.subject, label.aspects, label.percent, column.aside) if layout.across else (name, at)
-    one = series.setdefault(which, Series(header, column.aside, _is_part(name, heading.rest, slicing, index)))
     cells = column.cells
+    # Words that only this slice has, as in "- Stay: 4.4 nights", are its unit.
+    own = layout.grid.source == "list" and rows and sum(cell is not None for cell in cells) <= len(rows)
+    one = series.setdefault(
+        which, Series(header, column.aside, _is_part(name, "" if own else heading.rest, slicing, index))
+    )
     if layout.grid.source != "table":  # a figure that a line leaves out is not a blank
         rows = [row for row in rows or range(len(cells)) if cells[row] is not None]
     if rows is not None:
@@ -243,7 +256,7 @@ def _is_part(name: str, header: str, slicing: list[Column], index: TruthIndex) -
     if any(subject <= measure.label.subject for measure in index.measures):
         return False
     valued = "valu" in stems(header) or all(_names_metrics(column, index) for column in slicing)
-    return not valued or bool(read_label(header).subject)
+    return not valued or bool(read_label(header).subject - CALENDAR)
 
 
 def _named_places(places: list[list[Place]], labels: dict[int, Column], index: TruthIndex) -> list[Place]:

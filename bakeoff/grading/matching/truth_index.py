@@ -14,14 +14,15 @@ from bakeoff.grading.reading.words import CALENDAR, cell_text, read_label, stems
 
 Key = tuple[Part, ...]
 
+_LONGEST_QUESTION = 2000
 _NAMING = vocabulary("id hour")
 
 
 class TruthIndex:
     def __init__(self, truth: Truth, question: str) -> None:
         self.truth = truth
-        self.question = question
-        self.asked = stems(question[-2000:])
+        self.question = question[-_LONGEST_QUESTION:]
+        self.asked = stems(self.question)
         self.size = len(truth.rows)
         keyed = self._key_positions()
         self.keys = _join_year([self._key_column(at) for at in keyed], self)
@@ -87,10 +88,10 @@ class TruthIndex:
     def _key_column(self, at: int) -> KeyColumn:
         name, kind, cells = self.truth.columns[at], self.truth.kinds[at], self._cells(at)
         if periods := self._periods(at):
-            return PeriodKey(name, periods, self.truth.aliases, self.asked)
+            return PeriodKey(name, periods, self.truth.aliases, self.question)
         if kind in ("integer", "number", "boolean"):
-            return (BooleanKey if kind == "boolean" else NumberKey)(name, cells, self.truth.aliases, self.asked)
-        return KeyColumn(name, [cell_text(cell) or None for cell in cells], self.truth.aliases, self.asked)
+            return (BooleanKey if kind == "boolean" else NumberKey)(name, cells, self.truth.aliases, self.question)
+        return KeyColumn(name, [cell_text(cell) or None for cell in cells], self.truth.aliases, self.question)
 
     def _measure(self, at: int) -> Measure:
         if self.truth.kinds[at] in ("integer", "number"):
@@ -109,5 +110,5 @@ def _join_year(keys: Sequence[KeyColumn], index: TruthIndex) -> list[KeyColumn]:
         part.in_year(year.year) if isinstance(part, Period) and isinstance(year, Period) and year.year else part
         for year, part in zip(years[0].parts, finer[0].parts, strict=True)
     ]
-    joined = PeriodKey(finer[0].name, parts, index.truth.aliases, index.asked)
+    joined = PeriodKey(finer[0].name, parts, index.truth.aliases, index.question)
     return [joined if key is finer[0] else key for key in keys if key is not years[0]]

@@ -11,7 +11,7 @@ from bakeoff.grading.matching.phrases import carve
 from bakeoff.grading.matching.series import Series, Sheet
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.truth_index import TruthIndex
-from bakeoff.grading.reading.words import CALENDAR, Label, read_label, stems
+from bakeoff.grading.reading.words import CALENDAR, UNITS, Label, read_label, stems
 
 _EXCLUSIVE = ({"average", "median", "minimum", "maximum"}, {"gross", "net"})
 
@@ -126,7 +126,8 @@ def _naming(tie: Tie, index: TruthIndex, setting: Setting) -> Naming:
         return Naming.ANOTHER
     subject = measure.label.subject - CALENDAR
     headed = bool(tie.profile.label.subject)
-    if label.subject and label.subject == subject and label.aspects >= measure.label.aspects and headed:
+    plainly = label.subject == subject or (label.subject == subject - UNITS and len(label.subject | label.aspects) > 1)
+    if label.subject and plainly and label.aspects >= measure.label.aspects and headed:
         return Naming.EXACTLY
     shared = label.subject & (subject | setting.measured_words(index) if len(index.measures) == 1 else subject)
     if (shared or not label.subject) and label.subject - shared <= index.asked:
@@ -155,8 +156,8 @@ def _is_spoken_for(tie: Tie, same_series: Sequence[Tie], index: TruthIndex) -> b
 
 def _without_swaps(ties: list[Tie]) -> list[Tie]:
     """Two columns that each hold the values of the measure that the other's header names are both wrong."""
-    crossed = [tie for tie in ties if tie.agrees and tie.naming < Naming.PARTLY]
-    named = {(id(tie.series), tie.measure) for tie in ties if tie.naming >= Naming.PARTLY and not tie.agrees}
+    crossed = [tie for tie in ties if tie.agrees and not _shares_words(tie)]
+    named = {(id(tie.series), tie.measure) for tie in ties if _shares_words(tie) and not tie.agrees}
     swapped = {
         one
         for one in crossed[:200]
@@ -164,6 +165,10 @@ def _without_swaps(ties: list[Tie]) -> list[Tie]:
         if (id(one.series), other.measure) in named and (id(other.series), one.measure) in named
     }
     return [tie for tie in ties if tie not in swapped]
+
+
+def _shares_words(tie: Tie) -> bool:
+    return bool(tie.label.subject & tie.measure.label.subject or tie.label.aspects & tie.measure.label.aspects)
 
 
 def _holds(tie: Tie, answered: bool, index: TruthIndex, setting: Setting) -> bool:

@@ -17,6 +17,12 @@ _FIRST_CUT = re.compile(_SEPARATOR)
 _ANY_CUT = re.compile(rf"{_SEPARATOR}|\s(?=[-−+~$€£▼▲]?\d|[a-z])|\.?$")
 _PIECES = re.compile(r"[,;|()]|\s[-–—]\s|—")
 _PLAIN_LINE = re.compile(r"[^:]{1,40}(?::| [-–—] )\s*[-−+~$€£]?\d")
+# "The busiest month, with 43 orders" says nothing more of the figure than "43 orders" does.
+_PRAISE = re.compile(
+    r"\b(?:peak\w*|spike\w*|record|busiest|quietest|slowest|strongest|weakest|best|worst|leads|only|sold"
+    r"|(?:highest|lowest|largest|smallest|biggest)(?=.*\b(?:with|at)\b))\b",
+    re.IGNORECASE,
+)
 _LONGEST_KEY = 160
 _MOST_CUTS = 12
 _MOST_COLUMNS = 60
@@ -49,7 +55,10 @@ def _split(text: str, is_key: KeyTest, holds_key: KeyTest) -> tuple[str, str]:
         if len(label) > _LONGEST_KEY:
             break
         # "Jan: Web 41, Store 22" is one row with two columns, and "North East" is not "North".
-        if is_key(label) and not (best and holds_key(rest)) and not _runs_on(cut[0], rest):
+        pivoted = best and (
+            holds_key(rest) or (best[1].startswith(": ") and cut[0] == " " and not _FIRST_CUT.match(rest))
+        )
+        if not pivoted and is_key(label) and not _runs_on(cut[0], rest):
             best = label, rest
     if best:
         return best
@@ -85,7 +94,7 @@ def _cells(body: str) -> Iterator[tuple[object, str, bool, str]]:
     for mention in find_mentions(body):
         figure = read_figure(mention.figure)
         if figure and not mention.bound:
-            header = mention.words.strip(" :=–—-")
+            header = _PRAISE.sub("", mention.words).strip(" :=–—-")
             label = read_label(header)
             spelt = mention.faint and len(mention.figure) < 4
             kind = (label.subject, label.aspects, "" if label.subject else figure.unit, spelt or mention.base)

@@ -24,6 +24,7 @@ _PROGRAMS = {"sql", "duckdb", "python", "py", "json", "bash", "sh", "r", "js", "
 _BULLET = re.compile(r"^(\s*)[•◦▪●‣–—] +")
 _LABELLED = re.compile(r"[^:.!?]{1,60}(?::| [-–—=→] )\D{0,40}\d")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+_SPOKEN = re.compile(r"(?:Here|Below|These|This|I|We|Let)\b")
 _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
 
@@ -209,6 +210,6 @@ class _Walk:
     def _caption(self) -> Caption:
         titles = tuple(self._headings[level] for level in sorted(self._headings, reverse=True))
         lead = _SENTENCE_END.split(self._above)[-1][-LONGEST_LABEL:]
-        if lead and len(lead.split()) <= 8 and not lead.endswith((".", "!", "?")):
+        if lead and len(lead.split()) <= 8 and not lead.endswith((".", "!", "?")) and not _SPOKEN.match(lead):
             return Caption((lead.removesuffix(":"), *titles))
         return Caption(titles, lead)

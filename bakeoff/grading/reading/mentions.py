@@ -20,11 +20,14 @@ _FIGURE = re.compile(
 _TIME_OF = re.compile(r"\b(?:in|for|since|during|from|to|through|until|on|year|fiscal|vs\.?|versus) $", re.IGNORECASE)
 _BREAK = re.compile(r"[,;|•·()\[\]]|\.\s| [-–—/] |—")
 _JOINER = re.compile(
-    r"\b(?:with|at|and|from|across|on|for|over|averaging|totall?ing|worth|out of|but|while|vs|versus|compared|of which)\b"
+    r"\b(?:with|at|and|from|across|on|for|over|averaging|totall?ing|worth"
+    r"|out of|but|while|vs|versus|compared|of which)\b"
 )
 _HEDGE = re.compile(
     r"(?:[-–]| to )|(?: \w+){0,2},? \(?(?:or|maybe|possibly|perhaps)(?: (?:maybe|possibly|perhaps|about|roughly))? ~?"
 )
+_RESTATED = re.compile(r"(?: \w+)? (?:each|per|apiece|on average|an? (?:day|week|month|year))\b")
+_MINUTES = re.compile(r"^ ?mins?\b")
 _BETWEEN = re.compile(r"\bbetween $")
 _FALL = r"(?:down|fell|dropped|declined|decreased|shrank|lost|(?:drop|decline|decrease|fall|loss) of)"
 _FELL_BY = re.compile(rf"\b{_FALL}(?: by)?(?: about)? $", re.IGNORECASE)
@@ -69,6 +72,7 @@ def find_mentions(text: str) -> list[Mention]:
         last = at + 1 == len(spots)
         gap = text[spot.end : None if last else spots[at + 1].start]
         after, next_before = (_BREAK.split(gap)[0], "") if last else _share_out(gap, spot.figure, before)
+        after = _MINUTES.sub(" minutes", after)
         leading = text[max(spot.start - 40, 0) : spot.start]
         base = at > 0 and bool(_OUT_OF.fullmatch(text[spots[at - 1].end : spot.start]))
         if base:
@@ -98,6 +102,8 @@ def _share_out(gap: str, figure: str, before: str) -> tuple[str, str]:
         return gap[: joiner.start()], gap[joiner.start() :]
     if before.rstrip().endswith((":", "=")) and gap.rstrip().endswith((":", "=")):
         return "", gap
+    if gap.rstrip().endswith(":") and len(gap.split()) > 2:
+        return gap, ""  # "6.8 tickets a month: 41 in all"
     unit, _, rest = gap.strip().partition(" ")
     return (unit, rest) if figure[-1].isdigit() else ("", gap)
 
@@ -118,6 +124,8 @@ def _spots(text: str) -> list[_Spot]:
 def _is_hedge(text: str, first: _Spot, second: _Spot) -> bool:
     gap, leading = text[first.end : second.start], text[max(first.start - 10, 0) : first.start]
     if not (_HEDGE.fullmatch(gap) or (gap == " and " and _BETWEEN.search(leading))) or leading.endswith("from "):
+        return False
+    if _RESTATED.match(text, second.end):
         return False
     one, other = read_figure(first.figure), read_figure(second.figure)
     return one is not None and other is not None and ("or" not in gap or one.unit == other.unit)

@@ -154,9 +154,13 @@ def _read_phrase(text: str, day_first: bool) -> Period | None:
     if not words <= _WEEK_WORDS | _OTHER_WORDS:
         return None
     if words & _WEEK_WORDS and period.grain == "day":
-        start_day = period.start - timedelta(days=6 if "ending" in words else 0)
-        return Period("week", period.year and start_day.year, start_day.month, start_day.day)
+        return week_ending(period) if "ending" in words else period._replace(grain="week")
     return period
+
+
+def week_ending(day: Period) -> Period:
+    start = day.start - timedelta(days=6)
+    return Period("week", day.year and start.year, start.month, start.day)
 
 
 def _span(first: Period, last: Period) -> Period:

@@ -28,9 +28,8 @@ def fold(text: str) -> str:
     """Without letter case or accents."""
     if text.isascii():
         return text.lower()
-    return "".join(
-        c for c in unicodedata.normalize("NFKD", text.replace("™", "")) if not "\u0300" <= c <= "\u036f"
-    ).casefold()
+    text = text.replace("™", "").replace("−", "-").replace("–", "-")
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not "\u0300" <= c <= "\u036f").casefold()
 
 
 def tokens(text: str) -> list[str]:
@@ -99,6 +98,7 @@ ALTERNATIVE = vocabulary(
     "version alternative alternate alt option method approach attempt query estimate revised corrected updated"
     " recomputed recalculated recount recheck rerun second another again cross check v1 v2 variant draft final"
 )
+UNITS = vocabulary("days hours hrs hr h minutes seconds secs sec ms km kg miles kwh mw")
 CALENDAR = vocabulary(
     "day daily date week weekly month monthly quarter quarterly year yearly annual period time calendar"
 )
@@ -107,16 +107,21 @@ FILLER = vocabulary(
     " there here we our us you your i my me they their them has have had do does did will would can could so far each"
     " every what which who how many much when where about around approximately approx roughly exactly just also then"
     " than but if into over across between during through within please give show shown list tell see find found get"
-    " got came come comes made make took take saw stand stood reach reached bring brought record recorded currently"
-    " now today data dataset database table chart graph result answer summary summarize overview breakdown split trend"
-    " detail detailed view report analysis figure value val amount amt metric measure key main highlight takeaway"
+    " got came come comes made make took take saw stand stood reach reached bring brought currently"
+    " now today data dataset database table chart graph result summary summarize overview breakdown split trend"
+    " detail detailed analysis figure value val amount amt metric measure key main highlight takeaway"
     " insight finding observation note notable full complete whole entire following follow attached based according"
-    " look looks like sorted top first leading history performance activity comparison snapshot recap glance quick"
-    " s b usd eur gbp dollar euro pound k m thousand million billion star col column"
+    " look looks like sorted top first history comparison snapshot recap glance quick"
+    " s b usd eur gbp dollar euro pound k m thousand million billion col column same led moved"
+)
+# These say nothing in a title or a sentence, but in a header they may be what is measured.
+NARRATION = vocabulary(
+    "view report record answer lead activity performance return star issue list raw underlying reference"
 )
 _ASPECT_OF = {word: aspect for aspect, words in ASPECTS.items() for word in words}
 _NOT_CONTENT = FILLER | COUNTING | PERCENT | TOTALLING | ALTERNATIVE | frozenset(_ASPECT_OF)
 _LAST_PERIOD = re.compile(r"\blast[ _](?:year|month|quarter|week)\b", re.IGNORECASE)
+_MINUTES = re.compile(r"([(\[]|(?:time|duration|wait|length|delay|in)[ _])mins?(?![a-z])", re.IGNORECASE)
 _SHARE_OF = re.compile(r"(?:%|percent|pct)[ _]of[ _]", re.IGNORECASE)
 _NUMBERED_ALTERNATIVE = re.compile(r"\b(version|option|method|approach|attempt|query|estimate)[ _]\w\b", re.IGNORECASE)
 
@@ -133,7 +138,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_label(text: str) -> Label:
-    text = _LAST_PERIOD.sub("previous", text[:LONGEST_LABEL])
+    text = _MINUTES.sub(r"\1minutes", _LAST_PERIOD.sub("previous", text[:LONGEST_LABEL]))
     words = stems(_NUMBERED_ALTERNATIVE.sub("", _SHARE_OF.sub("percent share ", text)))
     return Label(
         subject=words - _NOT_CONTENT,
