@@ -98,5 +98,5 @@ def _probes(column: TextColumn) -> list[str]:
     tests = [reading.fits(cell) for reading in column.readings] or ["true" if column.cells else "false"]
     return [
         *(f"min(CASE WHEN {fits} THEN NULL WHEN NOT {missing} THEN {cell} END, {_MISFITS})" for fits in tests),
-        f"list(DISTINCT CASE WHEN {missing} THEN {cell} END)",
+        f"approx_top_k(CASE WHEN {missing} THEN {cell} END, 40)",  # exact for so few, and quicker than DISTINCT
     ]
