@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from bakeoff.domain.grade import RuleResult, TableGrade
+from bakeoff.domain.rubric import Criterion
 from bakeoff.grading.grade import Explained
+from bakeoff.grading.judging.scores import points_lost
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports import figures
-from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Mark, shortened
+from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Mark, Quote, shortened
 from bakeoff.reports.trial_record import TrialRecord
 
 _OUTCOMES = {
@@ -47,6 +49,7 @@ def grade_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
         yield from _rules(grade.tables, detail)
     elif grade and grade.task is not None:
         yield Line(grade.summary)
+    yield from _figures_in_prose(record, detail)
     if grade and (grade.met or grade.checks):
         yield from _judged(record, detail)
 
@@ -78,6 +81,13 @@ def _rule_text(rule: RuleResult) -> str:
     return f"{rule.name} ({points}): {'met' if rule.met else 'not met'}"
 
 
+def _figures_in_prose(record: TrialRecord, detail: Detail) -> Iterator[Block]:
+    readings = [each for each in record.verdicts if each.judge == record.judge and each.readable and each.met is None]
+    if readings and readings[-1].explanation and detail.prose:
+        yield Heading("Figures in prose", "as the judge copied them out", minor=True)
+        yield Quote(shortened(readings[-1].explanation, detail.prose), "output")
+
+
 def _judged(record: TrialRecord, detail: Detail) -> Iterator[Block]:
     criteria = sorted((each for each in record.explanations if each.points is not None), key=_points_lost, reverse=True)
     if criteria:
@@ -98,15 +108,15 @@ def _judged(record: TrialRecord, detail: Detail) -> Iterator[Block]:
 
 
 def _points_lost(criterion: Explained) -> float:
-    _, points, met, _ = criterion
-    return abs(points) if points and met is not None and met != (points > 0) else 0
+    text, points, met, _ = criterion
+    return 0 if points is None or met is None else points_lost(Criterion(criterion=text, points=points), met)
 
 
 def _criterion(criterion: Explained, detail: Detail) -> Line:
     text, points, met, explanation = criterion
     text = shortened(text, max(detail.prose, 80))
     if met is None:
-        return Line(f"No verdict ({points:+g}): {text}", "unknown")
+        return Line(f"No verdict ({points:+g}): {text}", "unknown", _said(explanation, detail))
     if lost := _points_lost(criterion):
         return Line(f"Lost {lost:g} ({'it happened' if met else 'not met'}): {text}", "bad", _said(explanation, detail))
     return Line(f"{'Earned' if met else 'Avoided'} {points:g}: {text}", "good", _said(explanation, detail))

@@ -158,9 +158,25 @@ def test_a_run_too_large_for_the_page_is_packed_and_shortened_and_says_so(visit,
     expect(trial.locator("h3")).to_have_text("b on c30")
     expect(trial).to_contain_text("its own SQL")
     expect(trial).to_contain_text("[…]")
-    assert trial.locator("canvas").evaluate("each => Chart.getChart(each).data.datasets[0].data") == [1, 2]
+    expect(trial.locator("svg")).to_contain_text("Weight")
     page.keyboard.press("Escape")
     expect(open_trial(page, "a", row=30).locator("h3")).to_have_text("a on c30")
+
+
+def test_past_the_allowance_the_defaults_charts_are_drawn_and_others_are_tables(visit, cli):
+    def script(request):
+        if request.step:
+            return say(f"There are {42 if request.model == 'default' else 17}.")
+        columns = ["Shelf", *(f"{request.model} {number}" for number in range(19))]
+        return say(calls=[canvas(columns, [[f"s{row}", *[0.5] * 19] for row in range(200)], chart="line")])
+
+    with Server(script) as server:
+        task = cli.write("boxes.yaml", boxes(5) | {"data": {"shelves": str(cli.write("shelves.csv", "shelf\na\n"))}})
+        bakeoff.run(task, models=["other", "default"], base_url=server.url, runs_dir=cli.folder / "runs")
+    page = visit(render_page(story_of(cli)), java_script_enabled=False)
+    expect(page.locator("#limits")).to_contain_text("in 3 trials a chart is shown as its table")
+    assert [page.locator(f"#t{row}-0 svg").count() for row in range(5)] == [1] * 5
+    assert page.get_by_text("a line chart, shown as its table").count() == 3
 
 
 def test_a_judged_trial_shows_its_criteria(visit, rubric):

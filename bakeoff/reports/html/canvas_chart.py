@@ -27,8 +27,6 @@ class Panel(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """The page's script reads this too, as JSON arrays in this order."""
-
     kind: str
     labels: tuple[str, ...]
     panels: tuple[Panel, ...]
@@ -62,7 +60,7 @@ def chart_of(table: Table) -> Chart | None:
     return _chart(table, [" ".join(row[column] for column in labelled) for row in table.rows], panels)
 
 
-def draw_chart(chart: Chart, description: str) -> Markup:
+def draw_chart(chart: Chart) -> Markup:
     height = _PANEL_HEIGHT * max(len(chart.panels), 2) + _LABELS_HEIGHT
     with themed_figure(_WIDTH, height) as figure:
         legend = len(chart.panels[0].series) > 1
@@ -81,7 +79,7 @@ def draw_chart(chart: Chart, description: str) -> Markup:
         if len(shown) * max(map(len, chart.labels)) > 60:
             for label in axes.get_xticklabels():
                 label.set(rotation=30, ha="right", rotation_mode="anchor")
-        return inline_svg(figure, description)
+        return inline_svg(figure, f"A {chart.kind} chart of the table below")
 
 
 def _chart(table: Table, labels: list[str], panels: list[Panel]) -> Chart:

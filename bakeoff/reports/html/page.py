@@ -33,9 +33,9 @@ def render_page(story: Story, most_bytes: int = 9_800_000) -> str:
     cases, case_detail = _render_cases(story, grid)
     crowded = len(story.board.rows) > _SIDE_BY_SIDE_MODELS
     figures = [_figure(tradeoff, crowded) for tradeoff in tradeoffs(story.board)]
+    script = _asset("templates/page.js")
 
     def render(trials: Trials) -> str:
-        scripts = [_asset("vendor/chart.umd.min.js")] * trials.charts_need_script + [_asset("templates/page.js")]
         return TEMPLATES.get_template("page.html.j2").render(
             story=story,
             figures=figures,
@@ -48,11 +48,11 @@ def render_page(story: Story, most_bytes: int = 9_800_000) -> str:
             trials=trials,
             page_limits=list(_page_limits(story, grid, trials, case_detail)),
             style=_asset("templates/page.css"),
-            scripts=scripts,
-            script_hashes=[base64.b64encode(hashlib.sha256(each.encode()).digest()).decode() for each in scripts],
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
 
-    frame = render(Trials([Markup()] * len(grid), True, Shortening(DETAILS[-2], DETAILS[-1]), True))
+    frame = render(Trials([Markup()] * len(grid), True, Shortening(DETAILS[-2], DETAILS[-1]), _MOST_TRIALS))
     return render(render_trials(story, grid, most_bytes - len(frame.encode())))
 
 
@@ -87,8 +87,11 @@ def _page_limits(story: Story, grid: Sequence[GridRow], trials: Trials, case_det
         )
     if trials.packed:
         yield "The trials are packed to keep this file small, so opening one needs scripts."
-    elif trials.charts_need_script:
-        yield "Some answers' charts need scripts. Their figures are in the table under each."
+    if trials.uncharted:
+        yield (
+            f"There are too many charts to draw them all, so in {counted(trials.uncharted, 'trial')} a chart is shown "
+            "as its table. The default's are drawn first, then those of trials that lost points."
+        )
     lost_points, full_marks = trials.shortening
     shortened = (
         [("Trials", lost_points)]

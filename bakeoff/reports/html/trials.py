@@ -7,14 +7,15 @@ unpack when a cell is opened. Past that they are shortened, those with full mark
 import base64
 import gzip
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from bakeoff.reports.html.canvas_chart import Chart, chart_of, draw_chart
+from bakeoff.domain.trial import TrialKey
+from bakeoff.reports.html.canvas_chart import chart_of, draw_chart
 from bakeoff.reports.html.markup import TEMPLATES
 from bakeoff.reports.story import GridRow, Story
 from bakeoff.reports.trial_blocks import Block, Detail, Table
@@ -22,6 +23,8 @@ from bakeoff.reports.trial_comparison import comparison_blocks
 from bakeoff.reports.trial_grade import grade_blocks
 from bakeoff.reports.trial_parts import answer_blocks, prompt_blocks, step_blocks, trial_figures
 from bakeoff.reports.trial_record import TrialRecord, read_records
+
+Draw = Callable[[Table], Markup | None]
 
 DETAILS = (
     Detail(prose=20_000, code=4000, output=8, rows=200, lines=100),
@@ -32,7 +35,8 @@ DETAILS = (
     Detail(prose=0, code=0, output=0, rows=0, lines=3),
 )
 _MOST_PLAIN_BYTES = 5_000_000  # more markup than this makes a page slow to open
-_MOST_DRAWN_CHARTS = 80  # matplotlib takes up to a tenth of a second for each
+_MOST_CHARTS = 300  # different ones: each takes up to a tenth of a second and 20 kB
+_CELLS_OF_A_CHART = 100  # a larger canvas counts as several
 _MOST_STEPS_WITH_RESULTS = 25_000
 _SAMPLED_CASES = 10
 
@@ -52,25 +56,7 @@ class Trials(NamedTuple):
     cases: list[Markup]  # one for each row of the grid
     packed: bool
     shortening: Shortening
-    charts_need_script: bool
-
-
-@dataclass
-class _Charts:
-    """Draws each distinct chart once while its allowance lasts, and leaves the others to the page's script."""
-
-    allowance: int
-    drawn: dict[Chart, Markup] = field(default_factory=dict)
-    left_to_script: bool = False
-
-    def __call__(self, table: Table) -> Markup | Chart | None:
-        chart = chart_of(table)
-        if chart is None:
-            return None
-        if chart not in self.drawn and len(self.drawn) < self.allowance:
-            self.drawn[chart] = draw_chart(chart, f"A {chart.kind} chart of the table below")
-        self.left_to_script |= chart not in self.drawn
-        return self.drawn.get(chart, chart)
+    uncharted: int  # trials whose charts are shown as tables only
 
 
 def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
@@ -79,23 +65,18 @@ def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
     shortenings = _SHORTENINGS[2:] if steps > _MOST_STEPS_WITH_RESULTS and story.run.cases() else _SHORTENINGS
     whole, plain_budget = shortenings[0], min(budget, _MOST_PLAIN_BYTES)
     cases = _Cases(story, grid, whole.lost_points)
-    if cases.estimate(lambda row: cases.render(row, whole, _Charts(0))) <= plain_budget:
-        charts = _Charts(_MOST_DRAWN_CHARTS)
-        plain = [cases.render(row, whole, charts) for row in range(len(grid))]
+    if cases.estimate(partial(cases.render, shortening=whole)) <= plain_budget:
+        plain = [cases.render(row, whole) for row in range(len(grid))]
         if _size(plain) <= budget:
-            return Trials(plain, False, whole, charts.left_to_script)
+            return Trials(plain, False, whole, cases.uncharted)
     for shortening in shortenings:
-        charts = _Charts(0)
-
-        def pack(row: int, shortening: Shortening = shortening, charts: _Charts = charts) -> Markup:
-            return _packed(cases.render(row, shortening, charts))
-
-        last = shortening is _SHORTENINGS[-1]
+        pack = partial(cases.pack, shortening=shortening)
+        last = shortening is shortenings[-1]
         if last or cases.estimate(pack) <= budget * 0.97:
             packs = [pack(row) for row in range(len(grid))]
             if last or _size(packs) <= budget:
                 break
-    return Trials(packs, True, shortening, charts.left_to_script)
+    return Trials(packs, True, shortening, cases.uncharted)
 
 
 class _Cases:
@@ -109,25 +90,54 @@ class _Cases:
         self._records: dict[tuple[str, str], list[TrialRecord]] = defaultdict(list)
         for key in sorted(records):
             self._records[key.case, key.model].append(records[key])
+        self._uncharted = set(_past_the_allowance(records.values(), story.board.default))
+        self.uncharted = len(self._uncharted)
+        self._draw_once = cache(draw_chart)
 
     def estimate(self, render: Callable[[int], Markup]) -> float:
         rows = range(0, len(self._grid), max(len(self._grid) // _SAMPLED_CASES, 1))
         return _size([render(row) for row in rows]) * len(self._grid) / len(rows)
 
-    def render(self, row: int, shortening: Shortening, charts: _Charts) -> Markup:
+    def render(self, row: int, shortening: Shortening) -> Markup:
         case = self._grid[row].case
         cells = [
-            (f"t{row}-{column}", model, [_repeat(record, shortening) for record in self._records[case, model]])
+            (f"t{row}-{column}", model, [self._repeat(record, shortening) for record in self._records[case, model]])
             for column, model in enumerate(self._models)
             if self._grid[row].cells[column].results
         ]
-        template = TEMPLATES.get_template("trials.html.j2")
-        return Markup(template.render(case=case, cells=cells, scripted=self._scripted, charts=charts))
+        return Markup(TEMPLATES.get_template("trials.html.j2").render(case=case, cells=cells, scripted=self._scripted))
+
+    def pack(self, row: int, shortening: Shortening) -> Markup:
+        return Markup(base64.b64encode(gzip.compress(self.render(row, shortening).encode(), mtime=0)).decode())
+
+    def _repeat(self, record: TrialRecord, shortening: Shortening) -> tuple[int, str, list[Block], Draw | None]:
+        result = record.result
+        detail = shortening.full_marks if result.task == 100 else shortening.lost_points
+        draw = None if result.key in self._uncharted else self._drawing
+        return result.repeat + 1, trial_figures(result), list(_blocks(record, detail)), draw
+
+    def _drawing(self, table: Table) -> Markup | None:
+        chart = chart_of(table)
+        return chart and self._draw_once(chart)
 
 
-def _repeat(record: TrialRecord, shortening: Shortening) -> tuple[int, str, list[Block]]:
-    detail = shortening.full_marks if record.result.task == 100 else shortening.lost_points
-    return record.result.repeat + 1, trial_figures(record.result), list(_blocks(record, detail))
+def _past_the_allowance(records: Iterable[TrialRecord], default: str | None) -> Iterator[TrialKey]:
+    """The trials whose canvases stay tables. The default's are drawn first, then those that lost points."""
+    drawn: set[object] = set()
+    left: float = _MOST_CHARTS
+    for record in sorted(records, key=lambda each: (each.result.model != default, each.result.task == 100)):
+        canvases = record.trial.answer.canvases if record.trial else ()
+        new = {
+            (record.result.case, canvas.chart, canvas.columns, canvas.rows[: DETAILS[0].rows])
+            for canvas in canvases
+            if canvas.chart != "table"
+        } - drawn
+        effort = sum(max(len(columns) * len(rows) / _CELLS_OF_A_CHART, 1) for _, _, columns, rows in new)
+        if effort > left:
+            yield record.result.key
+        else:
+            drawn |= new
+            left -= effort
 
 
 def _blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
@@ -142,10 +152,6 @@ def _blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
     if compared:
         yield from comparison_blocks(record, detail)
     yield from step_blocks(record, detail)
-
-
-def _packed(html: Markup) -> Markup:
-    return Markup(base64.b64encode(gzip.compress(html.encode(), mtime=0)).decode())
 
 
 def _size(parts: Sequence[Markup]) -> int:
