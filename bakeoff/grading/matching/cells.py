@@ -22,6 +22,7 @@ def compare_cells(ties: Sequence[Tie], ignored: set[Key], findings: Findings) ->
     grid = ties[0].sheet.grid
     counted = index.truth.multiset and bool(index.keys or index.size > 1) and grid.source != "prose"
     repeats = len(index.rows) < index.size or (counted and any(_has_repeats(tie.series.places) for tie in ties))
+    findings.named |= ties[0].sheet.listed
     paired = pair_rows(ties) if repeats else None
     for which, tie in enumerate(ties):
         places = tie.series.places

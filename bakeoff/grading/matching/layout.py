@@ -12,7 +12,7 @@ from bakeoff.grading.matching.phrases import caption_keys, caption_year, carve
 from bakeoff.grading.matching.truth_index import TruthIndex
 from bakeoff.grading.reading.grid import Column, Grid, sample
 from bakeoff.grading.reading.numbers import read_figure
-from bakeoff.grading.reading.periods import Period, read_period
+from bakeoff.grading.reading.periods import Period, find_periods, read_period
 from bakeoff.grading.reading.words import CALENDAR, cell_text, read_label, stems, tokens
 
 _MOST_ROWS_TO_TURN = 40
@@ -57,7 +57,7 @@ def holds_labels(column: Column) -> bool:
 
 
 def _is_period(cell: Cell) -> bool:
-    return isinstance(cell, str) and not cell.replace(".", "").isdigit() and read_period(cell) is not None
+    return isinstance(cell, str) and any(found.period.grain != "year" for found in find_periods(cell[:80]))
 
 
 def _names(header: str, key: KeyColumn) -> bool:

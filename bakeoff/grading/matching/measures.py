@@ -60,7 +60,9 @@ class Measure:
             return False
         if self.label.total or self.label.counts or re.search(r"\b(?:count|count_if|sum)\(", self._sql):
             return not re.search(r"/\W*(?:count|sum|nullif)", self._sql)
-        return not self._words & _LEVELS and "/" not in self._sql
+        # Small fractional values under a name that says nothing, such as occupancy, are seldom sums.
+        summable = self.whole or self._words & _AMOUNTS or any(abs(number) > 100 for number in self.numbers)
+        return bool(summable) and not self._words & _LEVELS and "/" not in self._sql
 
     @cached_property
     def is_rate(self) -> bool:
@@ -135,7 +137,8 @@ class Measure:
         """Whether a cell says nothing about a key that the truth lacks."""
         figure = read_figure(cell)
         if figure is None:
-            return is_blank(cell) or tokens(cell_text(cell))[:1] in (["no"], ["not"])
+            # A word such as "closed" is no figure, but a multiset is compared row for row.
+            return is_blank(cell) or not (self._truth.multiset or any(map(str.isdigit, cell_text(cell))))
         return self.additive and figure.value == 0 and figure.unit != "percent" and not figure.hedge
 
     def show(self, row: int) -> str:

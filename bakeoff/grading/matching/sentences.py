@@ -113,9 +113,18 @@ class Sentences:
         labelled = next((one for one in mentions if not one.faint or one.start > len(clause.label)), None)
         for mention in mentions:
             in_name = any(span.start <= mention.start < span.end for span in names)
-            if not (mention.bound or in_name or _DENIAL.search(mention.before)):
+            if not (mention.bound or in_name or _DENIAL.search(mention.before) or self._is_of_another_time(mention)):
                 # A line's label is about its first figure.
                 yield mention._replace(before=f"{clause.label} {mention.before}") if mention is labelled else mention
+
+    def _is_of_another_time(self, mention: Mention) -> bool:
+        """June's figure, when July's was asked for."""
+        said, asked = ([found.period for found in find_periods(text)] for text in (mention.words, self._index.question))
+        if len(said) != 1 or len(asked) != 1 or said[0].grain != asked[0].grain or self._index.keys:
+            return False
+        bounds = re.search(r"(?i)\b(?:since|after|before|until|through|as of|by|from|to)\b", self._index.question)
+        years = {said[0].year, asked[0].year} - {None}
+        return not bounds and (len(years) > 1 or said[0]._replace(year=None) != asked[0]._replace(year=None))
 
     def _weigh(self, mentions: Sequence[tuple[Clause, Mention]], measure: Measure) -> Iterator[Said]:
         index = self._index

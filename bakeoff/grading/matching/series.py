@@ -56,6 +56,7 @@ class Sheet:
     grid: Grid
     places: list[Place]  # every key that it names, once for each time
     series: list[Series]
+    listed: set[int]  # the truth's rows that a list names, with figures or without
     subtitle: str  # what a column that never changes says of the whole table
     finer: bool  # it has labels beside the keys, so its figures may be about less than the key
     titled: int  # how many of its keys are in the title
@@ -70,26 +71,29 @@ def reshape(layout: Layout, index: TruthIndex) -> Sheet:
     ranks = _ranks(layout, free, index)
     places: dict[object, list[Place]] = {}
     for at, heading in (headings or {0: Heading({}, "")}).items():
-        if _identity(at, heading) not in places:
-            places[_identity(at, heading)] = _places(layout, heading, at, ranks, index)
+        if _identity(heading) not in places:
+            places[_identity(heading)] = _places(layout, heading, at, ranks, index)
     slicing = _slicing(layout, labels, next(iter(places.values())), headings, index)
     slices = _slices(slicing, grid.height, index)
     series: dict[object, Series] = {}
     for at, heading in headings.items():
         for name, rows in slices.items():
-            _gather(series, layout, at, heading, name, rows, places[_identity(at, heading)], slicing, index)
+            _gather(series, layout, at, heading, name, rows, places[_identity(heading)], slicing, index)
     constant = [column for column in labels.values() if column not in slicing and len(set(column.cells)) == 1]
     return Sheet(
         grid=grid,
         places=_named_places(list(places.values()), labels, index),
         series=[one for one in series.values() if one.cells],
+        listed={place.rows[0] for group in places.values() for place in group if len(place.rows) == 1}
+        if grid.source == "list"
+        else set(),
         subtitle=" ".join(cell_text(column.cells[0]) for column in constant),
         finer=len(labels) > len(constant),
         titled=len(layout.titled),
     )
 
 
-def _identity(at: int, heading: Heading) -> object:
+def _identity(heading: Heading) -> object:
     return tuple(heading.parts.values()), heading.year
 
 
@@ -144,7 +148,10 @@ def _without_remarks(keys: list[Key], index: TruthIndex) -> list[Key]:
     """In a list, a label that is no key is a row only if it looks like a name among names."""
     known = sum(key in index.rows for key in keys)
     among_keys = known >= min(2, index.size) or 2 * known >= len(keys)
-    capitalised = all(_is_capitalised(part) for key in sample(index.row_keys) for part in key if isinstance(part, str))
+    # Among a few of the keys, "Cancelled orders" is a remark; in a list of them all, it is one more name.
+    capitalised = known < index.size and all(
+        _is_capitalised(part) for key in sample(index.row_keys) for part in key if isinstance(part, str)
+    )
     longest = max((len(str(part).split()) for key in sample(index.row_keys) for part in key), default=0)
     measured = frozenset().union(*(measure.label.subject for measure in index.measures))
 
@@ -152,7 +159,7 @@ def _without_remarks(keys: list[Key], index: TruthIndex) -> list[Key]:
         if not isinstance(part, Stranger):
             return False
         label = read_label(part.text)
-        worded = label.aspects or stems(part.text) & _REMARK or label.subject <= measured | index.nouns
+        worded = (label.aspects and index.measures) or label.subject <= measured | index.nouns | _REMARK | CALENDAR
         unlike = len(part.text.split()) > longest * len(index.keys) + 3 or (
             capitalised and not _is_capitalised(part.text)
         )

@@ -97,7 +97,8 @@ def _cells(body: str) -> Iterator[tuple[object, str, bool, str]]:
             header = _PRAISE.sub("", mention.words).strip(" :=–—-")
             label = read_label(header)
             spelt = mention.faint and len(mention.figure) < 4
-            kind = (label.subject, label.aspects, "" if label.subject else figure.unit, spelt or mention.base)
+            unit = "" if label.subject else (figure.unit, mention.figure[0] in "+-−▲▼")
+            kind = (label.subject, label.aspects, unit, spelt or mention.base)
             yield kind, header, spelt or mention.base, mention.figure
     for piece in _PIECES.split(body.lstrip(": ")):
         header, _, remark = piece.rpartition(": ")
