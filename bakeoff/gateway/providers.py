@@ -77,6 +77,7 @@ class _Attempt:
 
         self.end_turn()
         url = URL(str(request.url), encoded=True)
+        request.headers.pop("Accept-Encoding", None)  # the wire names those that it can decode
         try:
             self.exchange = await self._wire.post(url, request.headers, request.content, self._timeout)
         except Exception as error:
