@@ -17,7 +17,7 @@ from bakeoff.tools.sandbox.rows import MAX_ROWS, rows_text
 
 _MAX_ERROR = 2000
 _OPEN_DATABASES = 16
-_HEADROOM_MB = 384  # for the interpreter, and for what DuckDB allocates outside its own count
+_HEADROOM_MB = 320  # for the interpreter, and for what DuckDB allocates outside its own count
 
 
 class Engine:
