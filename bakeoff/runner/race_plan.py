@@ -90,8 +90,7 @@ class RacePlan:
 
     def _is_broken(self, model: str) -> bool:
         """Its opening gave no score at all. The others race without it, and a resumed run tries it again."""
-        tried_enough = self._failed[model] >= OPENING or not self._waiting[model]
-        return tried_enough and not self._scored[model] and not self._running[model]
+        return not self._scored[model] and self._failed[model] >= min(OPENING, self._planned)
 
     def _record(self, key: TrialKey, result: Result | None) -> None:
         if result is None or result.task is None:

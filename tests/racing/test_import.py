@@ -9,7 +9,7 @@ SPELLINGS = {
     "headers": " Model ,Case ID,Score (%),Cost (USD),SECONDS,Steps\na,c1,87.5,0.009,1250.5,6\na,c2,100,1.25,3,\n",
     "decimal commas": "model;case;score;cost_usd;seconds;steps\na;c1;87,5;0,009;1.250,5;6\na;c2;100;1,250;3;\n",
     "units": 'model,case,score,cost,seconds,steps\na,c1,87.5%,$0.009,"1,250.5s",6\na,c2,100 %,1.25 USD,3 s,n/a\n',
-    "exponents": "case\tmodel\tscore\tcost_usd\tseconds\tsteps\nc1\ta\t87.5\t9E-03\t1 250.5\t6\nc2\ta\t1e2\t1.25\t3\t\n",
+    "tabs": "case\tmodel\tscore\tcost_usd\tseconds\tsteps\nc1\ta\t87.5\t9E-03\t1 250.5\t6\nc2\ta\t1e2\t1.25\t3\t\n",
     "title and gaps": "Results of May\n\n" + CLEAN.replace("\na,c2", "\n,,,,,\n a , c2"),
 }
 
