@@ -1,6 +1,6 @@
 """What an answer states, laid beside a truth row by row."""
 
-from bakeoff.domain.grade import CellComparison, RowComparison, TruthComparison
+from bakeoff.domain.grade import CanvasCell, CellComparison, RowComparison, TruthComparison
 from bakeoff.grading.matching.findings import Findings
 from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.reading.words import cell_text
@@ -30,12 +30,13 @@ def lay_beside(name: str, found: Findings) -> TruthComparison:
         RowComparison(key=key, status="extra", cells=tuple(_extra(cells.get(measure)) for measure in index.measures))
         for key, cells in found.extra.items()
     ]
+    marked = dict.fromkeys(fault.cell for fault in found.faults if fault.cell)
     return TruthComparison(
         truth=name,
         key=tuple(key.name for key in index.keys),
         measures=tuple(measure.name for measure in index.measures),
         rows=tuple(rows),
-        wrong_canvas_cells=tuple(dict.fromkeys(fault.cell for fault in found.faults if fault.cell)),
+        wrong_canvas_cells=tuple(CanvasCell(canvas=canvas, row=row, column=column) for canvas, row, column in marked),
     )
 
 

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from bakeoff.domain.base import Cell
-from bakeoff.domain.grade import CanvasCell
-from bakeoff.grading.matching.findings import Fault, Findings, quote
+from bakeoff.grading.matching.findings import Fault, Findings, Position, quote
 from bakeoff.grading.matching.keys import NotKey
 from bakeoff.grading.matching.measures import is_blank
 from bakeoff.grading.matching.pairing import pair_rows
@@ -62,14 +61,14 @@ def _has_repeats(places: Sequence[Place]) -> bool:
     return len(set(keys)) < len(keys)
 
 
-def _canvas_cell(tie: Tie, at: int) -> CanvasCell | None:
+def _canvas_cell(tie: Tie, at: int) -> Position | None:
     grid = tie.sheet.grid
     row, column = tie.series.places[at].row, tie.series.columns[at]
     if grid.canvas is None:
         return None
-    return CanvasCell(
-        canvas=grid.canvas, row=column - 1 if grid.turned else row, column=row + 1 if grid.turned else column
-    )
+    if grid.sectioned:
+        column = max(column - 1, 0)
+    return (grid.canvas, column - 1, row + 1) if grid.turned else (grid.canvas, row, column)
 
 
 def _unlisted(tie: Tie, at: int, findings: Findings) -> None:

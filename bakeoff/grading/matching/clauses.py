@@ -8,6 +8,7 @@ from bakeoff.grading.reading.markdown import Line
 from bakeoff.grading.reading.words import FILLER, read_label, stem, stems, vocabulary
 
 _MOST_CLAUSES = 400
+_MOST_NAMES = 30  # of one clause
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b(?:Dr|St|Mr|Ms|Mt|No)\.)\s+(?=[A-Z(\d$])")
 _TURN = re.compile(
     r";\s|\s(?=(?:but|while|whereas|followed by|ahead of|compared (?:to|with)|rather than|instead of|of which"
@@ -76,11 +77,11 @@ def names_in(clause: Clause, known: frozenset[str]) -> Iterator[tuple[str, int, 
         skipped = len(first) + 1 if rest and stem(first.lower()) in FILLER else 0  # "In Physics"
         found[match.start() + skipped] = match[0][skipped:]
     found |= {text.index(phrase): phrase for phrase in clause.bold if phrase[:1].isalpha() and phrase in text}
-    for start, name in sorted(found.items()):
+    for start, name in sorted(found.items())[:_MOST_NAMES]:
         opening = not text[:start].strip() or text[:start].endswith(": ")
         new = read_label(name).subject - known - _COMMON
         sure = not opening or name in clause.bold or _VERB_FOLLOWS.match(text, start + len(name))
         sure = sure or " " in name
         plural = opening and " " not in name and name.endswith("s") and name not in clause.bold
         if new and sure and not plural and not stems(name) <= stems(clause.label):
-            yield name, start, bool(_PREPOSITION.search(text[:start])) and name not in clause.bold
+            yield name, start, bool(_PREPOSITION.search(text, max(start - 40, 0), start)) and name not in clause.bold

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bakeoff.domain.base import Cell
-from bakeoff.domain.grade import CanvasCell
 from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.matching.truth_index import TruthIndex
 
 _LONGEST_QUOTE = 80
+
+Position = tuple[int, int, int]  # a canvas, a row and a column
 
 
 class Fault(NamedTuple):
@@ -18,7 +19,7 @@ class Fault(NamedTuple):
     row: int | None = None  # None: the truth has no such row
     measure: Measure | None = None  # None: it is the row itself, or its place, that is wrong
     stated: str = ""
-    cell: CanvasCell | None = None
+    cell: Position | None = None
 
 
 @dataclass
@@ -30,13 +31,16 @@ class Findings:
     extra: dict[str, dict[Measure, tuple[str, bool]]] = field(default_factory=dict)  # by key: each cell, and if a gap
     remarks: list[str] = field(default_factory=list)
     read_sentence: bool = False
+    _openings: dict[int, str] = field(default_factory=dict)  # of messages, by row
 
     def __post_init__(self) -> None:
         self.right = {measure: {} for measure in self.index.measures}
 
-    def wrong_cell(self, row: int, measure: Measure, stated: str, cell: CanvasCell | None = None) -> None:
-        key = self.index.show(self.index.row_keys[row])
-        message = f"{quote(key) + ': ' if key else ''}{measure.name} stated {quote(stated)}, source {measure.show(row)}"
+    def wrong_cell(self, row: int, measure: Measure, stated: str, cell: Position | None = None) -> None:
+        if row not in self._openings:
+            key = quote(self.index.show(self.index.row_keys[row]))
+            self._openings[row] = key and f"{key}: "
+        message = f"{self._openings[row]}{measure.name} stated {quote(stated)}, source {measure.show(row)}"
         self.faults.append(Fault(message, row, measure, stated, cell))
 
     def is_stated(self, row: int, measure: Measure) -> bool:

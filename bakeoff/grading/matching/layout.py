@@ -232,4 +232,4 @@ def _with_sections(grid: Grid) -> Grid:
         return grid
     sections = _filled_down(names := [row[0] if at in heads else None for at, row in enumerate(rows)], names)
     columns = [Column("", [cell_text(section) for section in sections]), *grid.columns]
-    return replace(grid, columns=columns)
+    return replace(grid, columns=columns, sectioned=True)

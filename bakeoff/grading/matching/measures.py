@@ -65,6 +65,12 @@ class Measure:
         return bool(summable) and not self._words & _LEVELS and "/" not in self._sql
 
     @cached_property
+    def is_total(self) -> bool:
+        """Known to be one, by its name or its SQL. A column that is only called `salary` could be an average."""
+        summed = re.search(r"\b(?:sum|count)\(", self._sql) and "/" not in self._sql
+        return self.additive and bool(self.label.total or summed)
+
+    @cached_property
     def is_rate(self) -> bool:
         return self._is_percent or bool(self._words & _RATES)
 

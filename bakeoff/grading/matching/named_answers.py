@@ -99,7 +99,7 @@ def _candidates(
     spans = [
         span
         for span in _spans(text, key)
-        if not _NOT_BEFORE.search(text[: span.start]) and not _NOT_AFTER.match(text, span.end)
+        if not _NOT_BEFORE.search(text, max(span.start - 20, 0), span.start) and not _NOT_AFTER.match(text, span.end)
     ]
     own = [span for span in spans if span.part == key.parts[0]]
     if isinstance(key, PeriodKey):

@@ -50,6 +50,7 @@ class Sentences:
 
     def __init__(self, lines: Sequence[Line], index: TruthIndex) -> None:
         self._index = index
+        self._asked_periods = [found.period for found in find_periods(index.question)]
         clauses = read_clauses(lines)
         names = [*index.keys, *(one.names for one in index.measures if isinstance(one, NameMeasure))]
         self._named = {key: named_answer(clauses, key, names, index) for key in names if key.parts[0] is not None}
@@ -119,7 +120,8 @@ class Sentences:
 
     def _is_of_another_time(self, mention: Mention) -> bool:
         """June's figure, when July's was asked for."""
-        said, asked = ([found.period for found in find_periods(text)] for text in (mention.words, self._index.question))
+        asked = self._asked_periods
+        said = [found.period for found in find_periods(mention.words)] if asked else []
         if len(said) != 1 or len(asked) != 1 or said[0].grain != asked[0].grain or self._index.keys:
             return False
         bounds = re.search(r"(?i)\b(?:since|after|before|until|through|as of|by|from|to)\b", self._index.question)

@@ -46,7 +46,7 @@ class Tie:
 
 def conflicts(label: Label, measure: Measure) -> bool:
     own = measure.label.aspects
-    if "average" in label.aspects - measure.aspects and measure.label.total and measure.additive:
+    if "average" in label.aspects - measure.aspects and measure.is_total:
         return True
     return any(label.aspects & group and own & group and not label.aspects & own & group for group in _EXCLUSIVE)
 

@@ -33,6 +33,7 @@ class Grid:
     source: Literal["table", "list", "prose"] = "table"
     canvas: int | None = None  # a position in Answer.canvases
     turned: bool = False
+    sectioned: bool = False  # its first column was made from the rows that head its sections
 
     @property
     def height(self) -> int:
