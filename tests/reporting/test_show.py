@@ -1,10 +1,14 @@
 import csv
+import json
 import re
 
 import pytest
 from markdown_it import MarkdownIt
 
+import bakeoff
+from support.cli import SEED_TASK
 from support.reporting import MARKUP
+from support.server import Server, say
 
 
 def test_a_wrong_cell_is_marked_beside_the_truth_without_colour_in_80_columns(seed, copy_of):
@@ -84,6 +88,16 @@ def test_criteria_come_with_explanations_most_points_lost_first_then_checks(rubr
     ]
     assert "✗ SECRET.*kind: failed" in shown
     assert re.search(r"✗ SECRET gives a date \(blocking\): failed\n +SECRET reasoning True", shown)
+
+
+def test_figures_that_a_judge_copied_from_prose_come_with_their_quotations(cli):
+    quote = "April 2025 saw 41 evaluations"
+    figure = {"table": 1, "key": {"month": "April 2025"}, "measure": "submissions", "value": 41, "quote": quote}
+    with Server(lambda request: say(json.dumps({"figures": [figure]}) if request.model == "j" else quote)) as server:
+        bakeoff.run(SEED_TASK, models=["wordy"], judge="j", base_url=server.url, runs_dir=cli.folder / "runs")
+    shown = cli("show", "wordy").stdout
+    assert quote in shown.partition("Figures in prose")[2]
+    assert re.search(r"April 2025 +✗ 41 +43", shown)
 
 
 def test_several_cases_are_listed_lowest_first(repeated):
