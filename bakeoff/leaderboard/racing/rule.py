@@ -6,6 +6,7 @@ benchmarks/racing.py measures what its constants give.
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from bakeoff.domain.policy import Policy
 from bakeoff.leaderboard.choice import failed_gate
@@ -30,6 +31,8 @@ class Decision(NamedTuple):
     pick: int | None = None  # a model's place; None is no default
 
 
+# On matrices this small, more threads only spin, and take the CPU from calls that are being timed.
+@ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def decide(evidence: Evidence, policy: Policy, running: Counts, available: Counts) -> Decision:
     """`running` counts each model's trials that have begun, and `available` those that may still be asked for.
 
