@@ -23,7 +23,7 @@ from bakeoff.domain.task import Case, Message, Task
 from bakeoff.domain.trial import Answer, Canvas, Reply, Step, ToolCall, ToolResult, Trial, Usage
 from bakeoff.grading.grade import grade_trial
 from bakeoff.reports.html.page import render_page
-from bakeoff.reports.story import tell
+from bakeoff.reports.story.outline import tell
 from bakeoff.store.run import Run
 from bakeoff.store.writer import RunWriter, new_manifest
 

@@ -56,7 +56,7 @@ def show(
 ) -> None:
     """Show one trial: each step, the answer, and each cell that differs from the truth."""
     from bakeoff.cli.output import warn
-    from bakeoff.reports.trial_show import detail_for, find_records, print_trial, print_trial_list
+    from bakeoff.reports.trial.show import detail_for, find_records, print_trial, print_trial_list
     from bakeoff.store.run import find_run
 
     run = find_run(runs_dir, run_name)
@@ -94,7 +94,7 @@ def report(
 ) -> None:
     """Write a run's report: one self-contained page, or Markdown for a pull request."""
     from bakeoff.cli.output import policy_from, warn
-    from bakeoff.reports.story import tell
+    from bakeoff.reports.story.outline import tell
     from bakeoff.store.run import find_run
 
     run = find_run(runs_dir, run_name)
@@ -103,7 +103,7 @@ def report(
         run.manifest.policy, margin=margin, prefer=prefer, baseline=baseline, calls_per_month=calls_per_month, **gates
     )
     if format == ReportFormat.markdown or (format is None and output and output.suffix.lower() == ".md"):
-        from bakeoff.reports.story_markdown import story_markdown
+        from bakeoff.reports.story.markdown import story_markdown
 
         text = story_markdown(tell(run, policy))
     else:

@@ -29,7 +29,7 @@ def criteria(
     format: FormatOption = Format.table,
 ) -> None:
     """List the criteria that lost each model the most points."""
-    from bakeoff.leaderboard.judged_answers import costliest_criteria
+    from bakeoff.leaderboard.judged.answers import costliest_criteria
     from bakeoff.leaderboard.results import read_results
     from bakeoff.reports.judged import print_losses
 
@@ -53,7 +53,7 @@ def answers(
     format: FormatOption = Format.table,
 ) -> None:
     """Show how long each model's answers are, and how many were cut off or match a pattern."""
-    from bakeoff.leaderboard.judged_answers import answer_statistics
+    from bakeoff.leaderboard.judged.answers import answer_statistics
     from bakeoff.reports.judged import print_answer_statistics
 
     try:
@@ -75,8 +75,8 @@ def judges(
 ) -> None:
     """Compare a run's judges with each other, or with your labels."""
     from bakeoff.cli.output import policy_from
-    from bakeoff.leaderboard.judged_agreement import summarise_judges
-    from bakeoff.leaderboard.judged_labels import read_labels
+    from bakeoff.leaderboard.judged.agreement import summarise_judges
+    from bakeoff.leaderboard.judged.labels import read_labels
     from bakeoff.reports.judged import print_judge_summaries
 
     stored = _with_answers(runs_dir, run)
@@ -86,7 +86,7 @@ def judges(
 
 def print_judges(run: "Run", policy: "Policy") -> None:
     """On stderr, since it follows a leaderboard."""
-    from bakeoff.leaderboard.judged_agreement import summarise_judges
+    from bakeoff.leaderboard.judged.agreement import summarise_judges
     from bakeoff.reports.judged import print_judge_summaries
 
     with redirect_stdout(sys.stderr):

@@ -46,22 +46,22 @@ def score_run(run: "Run", policy: "Policy", judge: str | None = None) -> "Leader
 
 
 def print_board(board: "Leaderboard", format: Format, *, details: bool = False, tags: Sequence[str] = ()) -> None:
-    from bakeoff.reports.leaderboard_columns import View
+    from bakeoff.reports.leaderboard.columns import View
 
     if format == Format.table:
-        from bakeoff.reports.leaderboard_terminal import print_leaderboard
+        from bakeoff.reports.leaderboard.terminal import print_leaderboard
         from bakeoff.reports.tabular import terminal
 
         print_leaderboard(board, View(details, tags), terminal())
     elif format == Format.markdown:
-        from bakeoff.reports.leaderboard_markdown import leaderboard_markdown
+        from bakeoff.reports.leaderboard.markdown import leaderboard_markdown
 
         print(leaderboard_markdown(board, View(details, tags)))
     elif format == Format.json:
         print(board.model_dump_json(indent=2, ensure_ascii=True))
         warn_of_limits(board)
     else:
-        from bakeoff.reports.leaderboard_csv import leaderboard_csv
+        from bakeoff.reports.leaderboard.csv import leaderboard_csv
 
         sys.stdout.write(leaderboard_csv(board, tags))
         warn_of_limits(board)

@@ -1,1 +1,1 @@
-"""."""
+"""Renders results as a table, Markdown, CSV, JSON or a page. No formula lives here."""

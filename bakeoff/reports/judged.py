@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from bakeoff.leaderboard.judged_agreement import JudgeSummary
-from bakeoff.leaderboard.judged_answers import AnswerStatistics, Loss
+from bakeoff.leaderboard.judged.agreement import JudgeSummary
+from bakeoff.leaderboard.judged.answers import AnswerStatistics, Loss
 from bakeoff.reports.figures import UNKNOWN, dollars, percent
 from bakeoff.reports.tabular import print_rows
 from bakeoff.reports.text import markdown_cell, plain

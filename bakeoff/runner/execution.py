@@ -12,7 +12,7 @@ from bakeoff.gateway.client import Gateway
 from bakeoff.leaderboard.results import read_results, result_of
 from bakeoff.runner.backlog import Backlog
 from bakeoff.runner.grader import Grader
-from bakeoff.runner.request import Observer
+from bakeoff.runner.request import Host, Observer
 from bakeoff.runner.spending import scheduler_for
 from bakeoff.scheduler.calls import Account
 from bakeoff.scheduler.lag import LagMeter
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 _TOLERATED_LAG = 0.02
 
 
-async def execute(writer: RunWriter, answerer: Answerer, gateway: Gateway, observer: Observer) -> None:
-    await _Execution(writer, answerer, gateway, observer).run()
+async def execute(writer: RunWriter, answerer: Answerer, gateway: Gateway, host: Host) -> None:
+    await _Execution(writer, answerer, gateway, host.observer).run(timed_here=host.ray is None)
 
 
 class _Execution:
@@ -48,7 +48,7 @@ class _Execution:
         self._calls: Counter[str] = Counter()
         self._seconds = dict.fromkeys(writer.manifest.models, 0.0)
 
-    async def run(self) -> None:
+    async def run(self, *, timed_here: bool) -> None:
         await self._grader.catch_up({result.key for result in self._earlier if result.task is None})
         lag = LagMeter()
         self._choose_plan()
@@ -61,7 +61,7 @@ class _Execution:
         self._grader.grade_the_rest()
         if self._race:
             self._writer.update_manifest(race=self._race.outcome())
-        warnings = (*self._writer.manifest.warnings, *self._lag_warning(lag))
+        warnings = (*self._writer.manifest.warnings, *(self._lag_warning(lag) if timed_here else ()))
         self._writer.update_manifest(halted=self._halted(), warnings=tuple(dict.fromkeys(warnings)))
 
     async def record(self, record: Step | ToolResult) -> None:

@@ -47,7 +47,7 @@ async def resume_run(run: Run, host: Host, models: Sequence[str] = (), budget: f
             _check_harness(manifest, answerer.harness)
             prices = {**manifest.prices, **gateway.prices}
             writer.write_manifest(manifest.model_copy(update={"prices": prices, "halted": {}, "race": None}))
-            await execute(writer, answerer, gateway, host.observer)
+            await execute(writer, answerer, gateway, host)
         return writer.run()
 
 

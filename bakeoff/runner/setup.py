@@ -84,6 +84,6 @@ def open_candidates(
     }
     if host.ray is None:
         return Lineup(**parts)
-    from bakeoff.runner.cluster import Cluster
+    from bakeoff.runner.cluster.answerer import Cluster
 
     return Cluster(host.ray, **parts)

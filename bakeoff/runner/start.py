@@ -45,5 +45,5 @@ async def start_run(request: RunRequest, host: Host) -> Run:
                 **task_entries(tasks),
             )
             writer.write_manifest(manifest)
-            await execute(writer, answerer, gateway, host.observer)
+            await execute(writer, answerer, gateway, host)
         return writer.run()

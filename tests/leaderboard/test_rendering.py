@@ -9,9 +9,9 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from bakeoff.reports.figures import dollars, points, points_range, seconds, tokens
-from bakeoff.reports.leaderboard_columns import View
-from bakeoff.reports.leaderboard_csv import leaderboard_csv
-from bakeoff.reports.leaderboard_markdown import leaderboard_markdown
+from bakeoff.reports.leaderboard.columns import View
+from bakeoff.reports.leaderboard.csv import leaderboard_csv
+from bakeoff.reports.leaderboard.markdown import leaderboard_markdown
 from bakeoff.reports.tabular import print_rows
 from bakeoff.reports.text import csv_cell, markdown_cell, plain
 from support.boards import board_of, graded, printed, published, trials

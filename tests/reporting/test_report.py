@@ -6,9 +6,9 @@ from markdown_it import MarkdownIt
 import bakeoff
 from bakeoff.reports.html.canvas_chart import chart_of
 from bakeoff.reports.html.page import render_page
-from bakeoff.reports.story_markdown import story_markdown
-from bakeoff.reports.story_tradeoffs import tradeoffs
-from bakeoff.reports.trial_blocks import Table
+from bakeoff.reports.story.markdown import story_markdown
+from bakeoff.reports.story.tradeoffs import tradeoffs
+from bakeoff.reports.trial.blocks import Table
 from support.answers import boxes, count_box
 from support.reporting import story_of
 from support.server import Server, fail

@@ -10,8 +10,8 @@ from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Result, Spend
 from bakeoff.domain.run import CaseEntry, Manifest, Options
 from bakeoff.leaderboard.board import build_leaderboard
-from bakeoff.reports.leaderboard_columns import View
-from bakeoff.reports.leaderboard_terminal import print_leaderboard
+from bakeoff.reports.leaderboard.columns import View
+from bakeoff.reports.leaderboard.terminal import print_leaderboard
 
 
 def trials(model, scores, cost=0.01, seconds=1.0, repeat=0, **fields):

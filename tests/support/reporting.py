@@ -1,6 +1,6 @@
 """What the tests of reports share."""
 
-from bakeoff.reports.story import tell
+from bakeoff.reports.story.outline import tell
 from bakeoff.store.run import find_run
 
 MARKUP = '"></script><img id=stray src=x>'

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from bakeoff.reports.html.svg import COLOURS, SERIES, inline_svg, label_text, themed_figure
-from bakeoff.reports.trial_blocks import Table, figure_in
+from bakeoff.reports.trial.blocks import Table, figure_in
 
 _MOST_PANELS = 3
 _WIDTH, _PANEL_HEIGHT, _LABELS_HEIGHT = 600, 125, 62

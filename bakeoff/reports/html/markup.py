@@ -7,7 +7,7 @@ from markupsafe import Markup
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports import figures
 from bakeoff.reports.text import plain
-from bakeoff.reports.trial_blocks import SIGNS
+from bakeoff.reports.trial.blocks import SIGNS
 
 # No HTML, links or images: a model's answer can neither load anything nor lead anywhere.
 _MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(

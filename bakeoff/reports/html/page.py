@@ -12,10 +12,10 @@ from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports.html.markup import TEMPLATES
 from bakeoff.reports.html.scatter import Scatter, draw_scatter
 from bakeoff.reports.html.trials import DETAILS, Shortening, Trials, render_trials
-from bakeoff.reports.story import GridCell, GridRow, Story
-from bakeoff.reports.story_task import case_blocks, scoring_rules, task_blocks
-from bakeoff.reports.story_tradeoffs import Tradeoff, tradeoffs
-from bakeoff.reports.trial_blocks import Detail
+from bakeoff.reports.story.outline import GridCell, GridRow, Story
+from bakeoff.reports.story.task import case_blocks, scoring_rules, task_blocks
+from bakeoff.reports.story.tradeoffs import Tradeoff, tradeoffs
+from bakeoff.reports.trial.blocks import Detail
 
 _MOST_TRIALS = 20_000
 _MOST_CASE_BYTES = 1_200_000

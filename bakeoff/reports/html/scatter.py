@@ -13,7 +13,7 @@ from rich.cells import cell_len
 
 from bakeoff.reports.html.labels import Box, Place, Point, place_labels
 from bakeoff.reports.html.svg import COLOURS, FONT_SIZE, inline_svg, label_text, themed_figure
-from bakeoff.reports.story_tradeoffs import Position, Tradeoff
+from bakeoff.reports.story.tradeoffs import Position, Tradeoff
 
 _MARGINS = Box(left=48, bottom=46, right=8, top=8)
 _LEADER_FROM = 15  # pixels between a point and its label

@@ -17,12 +17,12 @@ from markupsafe import Markup
 from bakeoff.domain.trial import TrialKey
 from bakeoff.reports.html.canvas_chart import chart_of, draw_chart
 from bakeoff.reports.html.markup import TEMPLATES
-from bakeoff.reports.story import GridRow, Story
-from bakeoff.reports.trial_blocks import Block, Detail, Table
-from bakeoff.reports.trial_comparison import comparison_blocks
-from bakeoff.reports.trial_grade import grade_blocks
-from bakeoff.reports.trial_parts import answer_blocks, prompt_blocks, step_blocks, trial_figures
-from bakeoff.reports.trial_record import TrialRecord, read_records
+from bakeoff.reports.story.outline import GridRow, Story
+from bakeoff.reports.trial.blocks import Block, Detail, Table
+from bakeoff.reports.trial.comparison import comparison_blocks
+from bakeoff.reports.trial.grade import grade_blocks
+from bakeoff.reports.trial.parts import answer_blocks, prompt_blocks, step_blocks, trial_figures
+from bakeoff.reports.trial.record import TrialRecord, read_records
 
 Draw = Callable[[Table], Markup | None]
 

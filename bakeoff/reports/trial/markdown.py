@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports.tabular import markdown_table
 from bakeoff.reports.text import markdown_cell, plain
-from bakeoff.reports.trial_blocks import SIGNS, Block, Heading, Line, Quote, Table
+from bakeoff.reports.trial.blocks import SIGNS, Block, Heading, Line, Quote, Table
 
 
 def blocks_markdown(blocks: Iterable[Block], level: int = 2) -> str:

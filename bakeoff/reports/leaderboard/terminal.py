@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bakeoff.domain.leaderboard import Leaderboard, Row
-from bakeoff.reports.leaderboard_columns import (
+from bakeoff.reports.leaderboard.columns import (
     FRONTIER_LEGEND,
     RECOMMEND,
     Column,

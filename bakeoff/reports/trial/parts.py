@@ -10,10 +10,10 @@ from bakeoff.domain.task import Case
 from bakeoff.domain.trial import Reply, ToolCall
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports.figures import dollars, points, seconds, tokens
-from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Quote, shortened, table_of
-from bakeoff.reports.trial_comparison import comparison_blocks
-from bakeoff.reports.trial_grade import grade_blocks
-from bakeoff.reports.trial_record import Output, TrialRecord
+from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line, Quote, shortened, table_of
+from bakeoff.reports.trial.comparison import comparison_blocks
+from bakeoff.reports.trial.grade import grade_blocks
+from bakeoff.reports.trial.record import Output, TrialRecord
 
 
 def trial_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:

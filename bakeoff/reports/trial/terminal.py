@@ -9,7 +9,7 @@ from rich.text import Text
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports.tabular import bare_table, terminal
 from bakeoff.reports.text import plain
-from bakeoff.reports.trial_blocks import SIGNS, Block, Heading, Line, Quote, Table
+from bakeoff.reports.trial.blocks import SIGNS, Block, Heading, Line, Quote, Table
 
 _STYLES = {"good": "green", "bad": "bold red", "neutral": "dim", "unknown": "yellow"}
 _NARROWEST_COLUMN = 9  # with less, figures would fold, so each row becomes a line of text

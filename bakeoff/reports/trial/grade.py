@@ -8,8 +8,8 @@ from bakeoff.grading.grade import Explained
 from bakeoff.grading.judging.scores import points_lost
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports import figures
-from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Mark, Quote, shortened
-from bakeoff.reports.trial_record import TrialRecord
+from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line, Mark, Quote, shortened
+from bakeoff.reports.trial.record import TrialRecord
 
 _OUTCOMES = {
     "out_of_steps": "ran out of steps",

@@ -1,13 +1,13 @@
 """The report as Markdown, short enough for a comment on a pull request."""
 
-from bakeoff.reports.leaderboard_markdown import score_table
-from bakeoff.reports.story import Story
-from bakeoff.reports.story_task import case_blocks, scoring_rules, task_blocks
-from bakeoff.reports.story_tradeoffs import tradeoffs
+from bakeoff.reports.leaderboard.markdown import score_table
+from bakeoff.reports.story.outline import Story
+from bakeoff.reports.story.task import case_blocks, scoring_rules, task_blocks
+from bakeoff.reports.story.tradeoffs import tradeoffs
 from bakeoff.reports.tabular import markdown_table
 from bakeoff.reports.text import markdown_cell
-from bakeoff.reports.trial_blocks import Detail, Heading
-from bakeoff.reports.trial_markdown import blocks_markdown
+from bakeoff.reports.trial.blocks import Detail, Heading
+from bakeoff.reports.trial.markdown import blocks_markdown
 
 # GitHub refuses a comment of more than 65,536 characters.
 _MOST_GRID_ROWS = 40

@@ -15,8 +15,8 @@ from bakeoff.domain.protocols import Assignment, Journal, Pacer
 from bakeoff.domain.run import Harness
 from bakeoff.domain.trial import Step, ToolResult, Trial
 from bakeoff.errors import InputError, OutageError, UnfinishedError
-from bakeoff.runner.cluster_link import Link, WorkerLostError
-from bakeoff.runner.cluster_worker import Kit
+from bakeoff.runner.cluster.link import Link, WorkerLostError
+from bakeoff.runner.cluster.worker import Kit
 
 _WAIT_SECONDS = 120  # for a worker, when there is none
 _STRAGGLER_SECONDS = 20  # for the others, once the first is ready

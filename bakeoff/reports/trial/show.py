@@ -11,11 +11,11 @@ from bakeoff.leaderboard.results import read_results
 from bakeoff.reports.figures import dollars, points, seconds
 from bakeoff.reports.tabular import print_rows
 from bakeoff.reports.text import plain
-from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line
-from bakeoff.reports.trial_markdown import blocks_markdown
-from bakeoff.reports.trial_parts import trial_blocks, trial_figures
-from bakeoff.reports.trial_record import TrialRecord, read_records
-from bakeoff.reports.trial_terminal import print_blocks
+from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line
+from bakeoff.reports.trial.markdown import blocks_markdown
+from bakeoff.reports.trial.parts import trial_blocks, trial_figures
+from bakeoff.reports.trial.record import TrialRecord, read_records
+from bakeoff.reports.trial.terminal import print_blocks
 from bakeoff.store.run import Run
 
 _FOR_READING = Detail(prose=6000, code=2000, output=8, rows=40)

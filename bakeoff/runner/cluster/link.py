@@ -11,8 +11,8 @@ from bakeoff.domain.protocols import Assignment, Journal, Pacer
 from bakeoff.domain.run import Harness
 from bakeoff.domain.trial import Trial
 from bakeoff.errors import HaltedError, InputError
-from bakeoff.runner.cluster_messages import Envelope, Outbox
-from bakeoff.runner.cluster_worker import Kit, Worker
+from bakeoff.runner.cluster.messages import Envelope, Outbox
+from bakeoff.runner.cluster.worker import Kit, Worker
 
 _CLOSE_SECONDS = 10
 _Actor = ray.remote(num_cpus=1, scheduling_strategy="SPREAD", enable_task_events=False)(Worker)

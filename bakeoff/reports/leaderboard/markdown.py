@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bakeoff.domain.leaderboard import Leaderboard
-from bakeoff.reports.leaderboard_columns import (
+from bakeoff.reports.leaderboard.columns import (
     FRONTIER_LEGEND,
     PLAIN_VIEW,
     Column,

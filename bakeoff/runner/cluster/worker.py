@@ -24,7 +24,7 @@ from bakeoff.domain.trial import Step, ToolResult, Trial
 from bakeoff.errors import HaltedError, InputError, UnfinishedError
 from bakeoff.gateway.client import Gateway
 from bakeoff.gateway.secrets import Redactor
-from bakeoff.runner.cluster_messages import Envelope, Outbox, Verb
+from bakeoff.runner.cluster.messages import Envelope, Outbox, Verb
 
 
 class Kit(NamedTuple):

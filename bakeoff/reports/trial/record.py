@@ -13,7 +13,7 @@ from bakeoff.domain.result import Result
 from bakeoff.domain.task import Case
 from bakeoff.domain.trial import Reply, ToolResult, Trial, TrialKey
 from bakeoff.grading.grade import Explained, compare_trial, explain_criteria
-from bakeoff.reports.trial_blocks import Detail, shortened
+from bakeoff.reports.trial.blocks import Detail, shortened
 from bakeoff.store.run import Run
 
 

@@ -6,9 +6,9 @@ from bakeoff.domain.rubric import Rubric, Rule
 from bakeoff.domain.task import Case
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports.figures import dollars, seconds
-from bakeoff.reports.story import Story
-from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Quote, shortened, table_of
-from bakeoff.reports.trial_parts import prompt_blocks
+from bakeoff.reports.story.outline import Story
+from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line, Quote, shortened, table_of
+from bakeoff.reports.trial.parts import prompt_blocks
 
 
 def scoring_rules(story: Story) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from bakeoff.candidates.lineup import Lineup, named_variables
 from bakeoff.domain.protocols import Assignment, Journal, Pacer
 from bakeoff.domain.run import Harness
 from bakeoff.domain.trial import Trial
-from bakeoff.runner.cluster_connection import connected
+from bakeoff.runner.cluster.connection import connected
 
 _PROVIDER_VARIABLE = re.compile(r"(AWS|AZURE|VERTEX(AI)?)_.*|.*_(API_(KEY|BASE|TOKEN|VERSION)|BASE_URL)")
 
@@ -24,7 +24,7 @@ class Cluster:
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
             stack.enter_context(connected(self._address))
-            from bakeoff.runner.cluster_pool import Pool  # it imports Ray, which reads its switches at import
+            from bakeoff.runner.cluster.pool import Pool  # it imports Ray, which reads its switches at import
 
             self._pool = Pool(self._lineup, _variables_to_send(self._lineup))
             stack.push_async_callback(self._pool.close)

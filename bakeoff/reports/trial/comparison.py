@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bakeoff.domain.grade import CellComparison, RowComparison, TruthComparison
 from bakeoff.leaderboard.phrases import counted
-from bakeoff.reports.trial_blocks import Block, Detail, Heading, Line, Table
-from bakeoff.reports.trial_record import TrialRecord
+from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line, Table
+from bakeoff.reports.trial.record import TrialRecord
 
 
 def comparison_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:

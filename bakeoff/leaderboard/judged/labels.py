@@ -9,7 +9,7 @@ from bakeoff.domain.task import Case
 from bakeoff.domain.trial import TrialKey
 from bakeoff.errors import InputError
 from bakeoff.grading.judging.questions import criterion_id, judged_criteria
-from bakeoff.leaderboard.judged_agreement import Labels, Question
+from bakeoff.leaderboard.judged.agreement import Labels, Question
 from bakeoff.store.run import Run
 
 _MET = {

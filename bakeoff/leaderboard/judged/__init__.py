@@ -1,0 +1,1 @@
+"""Figures about judged answers and their judges."""

@@ -1,0 +1,1 @@
+"""What the report says, in HTML and Markdown alike."""

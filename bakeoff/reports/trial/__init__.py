@@ -1,0 +1,1 @@
+"""One trial, as `show` and the report tell it."""
