@@ -3,6 +3,8 @@
 Sandbox workers import this under an address-space limit, so it imports only duckdb and the standard library.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
@@ -60,6 +62,19 @@ def _stop_clock(connection: duckdb.DuckDBPyConnection, day: date) -> None:
         "(later, earlier) AS system.main.age(later, earlier)"
     )
     connection.execute(f"CREATE TEMP MACRO ago(span) AS TIMESTAMPTZ '{day}' - CAST(span AS INTERVAL)")
+
+
+@contextmanager
+def interruptible(connection: duckdb.DuckDBPyConnection) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Closes the connection, and lets Ctrl-C through as itself, where DuckDB would make it a RuntimeError."""
+    with connection:
+        try:
+            yield connection
+        except RuntimeError as error:
+            if str(error) != "Query interrupted":
+                raise
+            connection.interrupt()
+            raise KeyboardInterrupt from None
 
 
 def literal(text: str) -> str:

@@ -67,8 +67,9 @@ def _choose(
     readings = {reading.convention: reading for reading in column.readings}
     is_date = column.readings[0].convention in get_args(DateOrder)
     key, setting = ("date_order", source.date_order) if is_date else ("decimal", source.decimal)
-    if staged.decimal_points and "." in readings and not any("," in cell for cell in column.cells):
-        return readings["."]  # the file holds them as numbers, not as someone spelled them
+    held_as_numbers = staged.decimal_points and column.name not in staged.declared_text
+    if held_as_numbers and "." in readings and not any("," in cell for cell in column.cells):
+        return readings["."]
     if setting:
         if setting not in readings:
             raise InputError(
@@ -82,8 +83,8 @@ def _choose(
     shown = [convention for convention in readings if convention in settled]
     if len(shown) == 1:
         convention, reason = shown[0], f"like column {settled[shown[0]]!r}"
-    elif not is_date and not shown and staged.likely_point:
-        convention, reason = ".", "as is usual with commas between fields"
+    elif not is_date and not shown and (staged.likely_point or staged.decimal_points):
+        convention, reason = ".", "as is usual in such a file"
     else:
         choices = " or ".join(f"`{key}: {_spelled(convention)}`" for convention in readings)
         raise AmbiguousError(

@@ -4,42 +4,37 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
 
 from bakeoff.datasets.layout import HEAD_ROWS, Grid, Line, find_grid, is_figure
 from bakeoff.datasets.source import DataSource
-from bakeoff.datasets.text import open_text
+from bakeoff.datasets.text import Text
 from bakeoff.errors import InputError
 
 MAX_CELL = 16_000_000
 ONE_COLUMN = "\x1f"
 _SEPARATORS = "\t;,|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.I)
-_CONTROL = re.compile(r"[\x00-\x08]")
+_OTHER_FORMAT = re.compile(r"\s*<(\?xml|html|!doctype|table)|%PDF|.{0,200}?[\x00-\x08]", re.I)
 
 
-@contextmanager
-def open_delimited(source: DataSource) -> Iterator[tuple[Grid, str]]:
+def read_delimited(text: Text, source: DataSource) -> tuple[Grid, str]:
     """The file's table, and its separator."""
     csv.field_size_limit(MAX_CELL)
-    with open_text(source.file, source.encoding) as file:
-        head = list(islice(file, HEAD_ROWS + (source.header_row or 0)))
-        text = "".join(head)
-        if len(_CONTROL.findall(text[:4000].replace("\0\0", ""))) > 2 + len(text[:4000]) // 50 or text.startswith(
-            ("<?xml", "<html", "<!D")
-        ):
-            raise InputError(
-                f"{source.file}: this is not a CSV, TSV, Excel, JSON, JSON Lines, Parquet, SQLite or DuckDB file."
-            )
-        if declared := _SEPARATOR_LINE.fullmatch(head[0] if head else ""):
-            separator, head[0] = declared[1], "\n"
-        else:
-            separator = _separator(head[(source.header_row or 1) - 1 :], is_header_known=bool(source.header_row))
-        grid = find_grid(_lines(chain(head, file), separator, source), source)
-        if file.encoding == "cp1252" and not source.encoding:
-            grid.notes.append("it is not UTF-8, and is read as Windows-1252 (`encoding` sets another).")
-        yield grid, separator
+    head = list(islice(text, HEAD_ROWS + (source.header_row or 0)))
+    if _OTHER_FORMAT.match("".join(head)):
+        raise InputError(
+            f"{source.file}: this is not a CSV, TSV, Excel, JSON, JSON Lines, Parquet, SQLite or DuckDB file. "
+            "Save it as one, with text in UTF-8."
+        )
+    if declared := _SEPARATOR_LINE.fullmatch(head[0] if head else ""):
+        separator, head[0] = declared[1], "\n"
+    else:
+        separator = _separator(head[(source.header_row or 1) - 1 :], is_header_known=bool(source.header_row))
+    grid = find_grid(_lines(chain(head, text), separator, source), source)
+    if text.saved_as == "cp1252" and not source.encoding:
+        grid.notes.append("it is not UTF-8, and is read as Windows-1252 (`encoding` sets another).")
+    return grid, separator
 
 
 def _separator(lines: list[str], *, is_header_known: bool) -> str:

@@ -1,20 +1,19 @@
 """Stages the files that people lay out by hand: delimited text and sheets."""
 
-import math
-import re
 from collections.abc import Iterator
 from functools import partial
 
 import duckdb
 
-from bakeoff.datasets.asides import TAIL_ROWS, is_closing_row, is_units_row, may_be_total
+from bakeoff.datasets.asides import TAIL_ROWS, is_closing_row, is_sum, is_units_row
 from bakeoff.datasets.connection import literal
-from bakeoff.datasets.delimited import open_delimited
-from bakeoff.datasets.layout import Grid, column_names, filled, quote_row
+from bakeoff.datasets.delimited import read_delimited
+from bakeoff.datasets.layout import Grid, column_names, filled, is_figure, quote_row
 from bakeoff.datasets.numbers import number_readings
 from bakeoff.datasets.source import DataSource
 from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, spool_rows, stage_text
-from bakeoff.datasets.text import open_text
+from bakeoff.datasets.subtotals import remove_subtotals
+from bakeoff.datasets.text import Text
 from bakeoff.datasets.workbooks import read_sheet
 from bakeoff.errors import InputError
 
@@ -24,14 +23,19 @@ _BLOCK = 1 << 22
 
 
 def stage_sheet(workspace: Workspace, source: DataSource) -> Staged:
-    grid = read_sheet(source)
+    grid, typed_as_text = read_sheet(source)
     _stage_lines(workspace, grid, source)
-    return Staged(_tidy(workspace.connection, grid), grid.notes, decimal_points=True, likely_point=True)
+    columns = _tidy(workspace.connection, grid)
+    text = frozenset(name for name, cell in columns.items() if int(cell[1:]) in typed_as_text)
+    return Staged(columns, grid.notes, decimal_points=True, declared_text=text)
 
 
 def stage_delimited(workspace: Workspace, source: DataSource) -> Staged:
-    with open_delimited(source) as (grid, separator):
-        if source.file.stat().st_size < _BULK_BYTES or not _stage_in_bulk(workspace, grid, source, separator):
+    with Text(source.file, source.encoding) as text:
+        grid, separator = read_delimited(text, source)
+        if source.file.stat().st_size < _BULK_BYTES or not _stage_in_bulk(workspace, grid, text, separator):
+            text.seek(0)
+            grid, _ = read_delimited(text, source)
             _stage_lines(workspace, grid, source)
     return Staged(_tidy(workspace.connection, grid), grid.notes, likely_point=separator == ",")
 
@@ -60,13 +64,14 @@ def _stage_lines(workspace: Workspace, grid: Grid, source: DataSource) -> None:
     stage_text(workspace.connection, spool_rows(workspace, rows, len(grid.header.cells)), len(grid.header.cells))
 
 
-def _stage_in_bulk(workspace: Workspace, grid: Grid, source: DataSource, separator: str) -> bool:
+def _stage_in_bulk(workspace: Workspace, grid: Grid, text: Text, separator: str) -> bool:
     """Has DuckDB parse a large file, strictly and with no guessing. False if any line is irregular."""
     body = workspace.folder / "body.csv"
-    with open_text(source.file, source.encoding) as file, body.open("w", encoding="utf-8", newline="") as copy:
+    text.seek(0)
+    with body.open("w", encoding="utf-8", newline="") as copy:
         for _ in range(grid.header.number + "".join(grid.header.cells).count("\n")):
-            file.readline()
-        while block := file.read(_BLOCK):
+            text.readline()
+        while block := text.read(_BLOCK):
             copy.write(block.replace("\0", ""))
     width = len(grid.header.cells)
     columns = ", ".join(f"c{position}: 'VARCHAR'" for position in range(width))
@@ -94,12 +99,26 @@ def _tidy(connection: duckdb.DuckDBPyConnection, grid: Grid) -> dict[str, str]:
                 f"left out {repeats:,} {'row that repeats' if repeats == 1 else 'rows that repeat'} the header."
             )
     _remove_asides(connection, grid.notes)
+    remove_subtotals(connection, list(header), grid.notes)
+    _note_headings(connection, list(header), grid.notes)
     if nameless := [cell for cell, name in header.items() if not name]:
         counts = connection.execute(f"SELECT {', '.join(f'count({cell})' for cell in nameless)} FROM {RAW}").fetchall()
         for cell, count in zip(nameless, counts[0], strict=True):
             if not count:
                 del header[cell]
     return dict(zip(column_names(list(header.values()), grid.notes), header, strict=True))
+
+
+def _note_headings(connection: duckdb.DuckDBPyConnection, cells: list[str], notes: list[str]) -> None:
+    """A row with only its first cell may be a section's heading or a remark, or data with gaps."""
+    if len(cells) > 2:
+        query = f"SELECT count(*), arg_min(c0, rowid) FROM {RAW} WHERE coalesce({', '.join(cells[1:])}) IS NULL"
+        ((count, first),) = connection.execute(query).fetchall()
+        if count and not is_figure(first):
+            notes.append(
+                f"kept {count:,} {'row' if count == 1 else 'rows'} with only a first cell, such as "
+                f"{quote_row([first])}. Delete any that are headings or remarks, or counts will include them."
+            )
 
 
 def _remove_asides(connection: duckdb.DuckDBPyConnection, notes: list[str]) -> None:
@@ -124,17 +143,14 @@ def _remove_asides(connection: duckdb.DuckDBPyConnection, notes: list[str]) -> N
         if not is_closing_row(cells, above, partial(_sums_above, connection, rowid)):
             break
         remove(rowid, cells, "a total or footer")
-    if total := next(filter(may_be_total, [*first.values(), *last.values()]), None):
-        notes.append(f"kept {quote_row(total)} as data. If such rows are totals, delete them, or sums will count them.")
 
 
 def _sums_above(connection: duckdb.DuckDBPyConnection, rowid: int, position: int, total: str) -> bool:
     column = f"c{position}"
     sample = connection.execute(f"SELECT {column} FROM {RAW} WHERE {column} ~ '.*\\d.*' LIMIT {_FIRST_ROWS}").fetchall()
-    decimals = re.search(r"[.,](\d{1,2})\D*$", total)
     for reading in number_readings({total, *(cell for (cell,) in sample)}):
         query = f"SELECT sum({reading.value(column)}), {reading.value(literal(total))} FROM {RAW} WHERE rowid < {rowid}"
         actual, stated = connection.execute(query).fetchall()[0]
-        if actual and math.isclose(actual, stated, abs_tol=0.5 * 10 ** -len(decimals[1]) if decimals else 0):
+        if actual and is_sum(actual, stated, total):
             return True
     return False

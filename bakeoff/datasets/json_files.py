@@ -12,7 +12,7 @@ from bakeoff.datasets.connection import literal
 from bakeoff.datasets.layout import MAX_COLUMNS, column_names
 from bakeoff.datasets.source import DataSource
 from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, stage_text
-from bakeoff.datasets.text import open_text
+from bakeoff.datasets.text import Text
 from bakeoff.errors import InputError
 
 MAX_DOCUMENT_BYTES = 200_000_000
@@ -20,7 +20,7 @@ MAX_DOCUMENT_BYTES = 200_000_000
 
 def is_json_lines(source: DataSource) -> bool:
     """By content, since many a .json file holds an object on each line, and some .jsonl files hold one list."""
-    with open_text(source.file, source.encoding) as file:
+    with Text(source.file, source.encoding) as file:
         first, second = islice(chain(filter(None, map(str.strip, file)), ["", ""]), 2)
     if not first:
         raise InputError(f"{source.file}: it is empty.")
@@ -41,7 +41,7 @@ def stage_json(workspace: Workspace, source: DataSource) -> Staged:
     lines = workspace.folder / "objects.jsonl"
     with lines.open("w", encoding="utf-8") as copy:
         if is_json_lines(source):
-            with open_text(source.file, source.encoding) as file:
+            with Text(source.file, source.encoding) as file:
                 shutil.copyfileobj(file, copy)
         else:
             copy.writelines(json.dumps(item) + "\n" for item in _items(source))
@@ -86,12 +86,12 @@ def _items(source: DataSource) -> Iterator[object]:
 def _document(source: DataSource) -> object:
     if source.file.stat().st_size > MAX_DOCUMENT_BYTES:
         raise InputError(f"{source.file}: a JSON file may be {MAX_DOCUMENT_BYTES // 10**6} MB. Save it as JSON Lines.")
-    with open_text(source.file, source.encoding) as file:
+    with Text(source.file, source.encoding) as file:
         return _parse(file.read(), source.file, 1)
 
 
 def _name_bad_line(source: DataSource) -> None:
-    with open_text(source.file, source.encoding) as file:
+    with Text(source.file, source.encoding) as file:
         for number, line in enumerate(file if is_json_lines(source) else (), 1):
             if line.strip():
                 _parse(line.rstrip(), source.file, number)

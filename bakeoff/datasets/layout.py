@@ -3,7 +3,7 @@
 import re
 import statistics
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
@@ -17,7 +17,8 @@ MAX_COLUMNS = 1_000
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?\d[\d\s.,:/'T+-]*[%)Z€]?")
 _YEAR = re.compile(r"(19|20)\d\d")
 _PERIOD = re.compile(r"\d+[-/]\d+.*")
-_FENCE = re.compile(r"```\w*")
+# A code fence, or the line that database shells draw under the header.
+_RULE = re.compile(r"```\w*|(?=.*(---|===))[-=+:| ]+")
 
 
 class Line(NamedTuple):
@@ -48,6 +49,10 @@ def quote_row(cells: Iterable[str | None]) -> str:
     return repr(text if len(text) <= 60 else text[:59] + "…")
 
 
+def quote_rows(rows: Collection[Sequence[str | None]]) -> str:
+    return quote_row(next(iter(rows))) + (f" and {len(rows) - 1:,} more like it" if len(rows) > 1 else "")
+
+
 def find_grid(lines: Iterable[Line], source: DataSource) -> Grid:
     rest = (line for line in lines if _has_content(line.cells) and line.number >= (source.header_row or 1))
     head = list(islice(rest, HEAD_ROWS))
@@ -71,7 +76,7 @@ def find_grid(lines: Iterable[Line], source: DataSource) -> Grid:
 
 def _has_content(cells: list[str]) -> bool:
     text = "".join(cells).strip()
-    return bool(text) and not (text[0] == "`" and _FENCE.fullmatch(text))
+    return bool(text) and not (text[0] in "`-=+:" and _RULE.fullmatch(text))
 
 
 def _header_position(head: Sequence[Line]) -> int:

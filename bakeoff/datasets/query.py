@@ -3,19 +3,22 @@
 import datetime
 import json
 import math
+import threading
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
 import duckdb
 
-from bakeoff.datasets.connection import open_locked
+from bakeoff.datasets.connection import interruptible, open_locked
 from bakeoff.datasets.layout import column_names
 from bakeoff.domain.base import Cell
 from bakeoff.domain.rubric import ColumnKind
 from bakeoff.errors import InputError
 
 MAX_ROWS = 1_000_000
+MAX_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Rows:
     columns: tuple[str, ...]
     kinds: tuple[ColumnKind, ...]
     rows: tuple[tuple[Cell, ...], ...]
+    notes: tuple[str, ...] = ()  # on how a file was read
 
 
 def run_query(database: Path | None, sql: str, as_of: str | None = None) -> Rows:
@@ -31,13 +35,17 @@ def run_query(database: Path | None, sql: str, as_of: str | None = None) -> Rows
         return fetch_rows(connection, sql)
 
 
-def open_for_truth(database: Path | None, as_of: str | None = None) -> duckdb.DuckDBPyConnection:
+def open_for_truth(
+    database: Path | None, as_of: str | None = None
+) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
     """For many calls of `fetch_rows`, which are then spared the cost of opening."""
     # On one thread, sums of doubles and the order of tied rows come out the same every time.
-    return open_locked(database, as_of=as_of, threads=1, memory_limit=None)
+    return interruptible(open_locked(database, as_of=as_of, threads=1, memory_limit=None))
 
 
-def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str) -> Rows:
+def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str, seconds: float = MAX_SECONDS) -> Rows:
+    timer = threading.Timer(seconds, connection.interrupt)
+    timer.start()
     try:
         statements = [statement.type.name for statement in connection.extract_statements(sql)]
         if statements not in (["SELECT"], ["MULTI"]):  # PIVOT is typed as MULTI
@@ -46,7 +54,14 @@ def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str) -> Rows:
         description = result.description
         rows = result.fetchmany(MAX_ROWS + 1)
     except duckdb.Error as error:
+        if "INTERRUPT" in str(error):
+            raise InputError(
+                f"The query ran past the limit of {seconds:g} seconds. Look for a join with no condition or a "
+                "recursion with no end, or save its result as a truth file."
+            ) from None
         raise InputError(str(error).strip()) from None
+    finally:
+        timer.cancel()
     if len(rows) > MAX_ROWS:
         raise InputError(f"The result has more than {MAX_ROWS:,} rows. Group or filter it.")
     return Rows(

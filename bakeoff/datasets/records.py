@@ -1,16 +1,17 @@
 """Reads a small table into Python: typed, for truth files, or as text, for lists of cases, results and labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bakeoff.datasets.conversion import typed_select
-from bakeoff.datasets.delimited import open_delimited
+from bakeoff.datasets.delimited import read_delimited
 from bakeoff.datasets.formats import format_of, only_part, parts_of, stage
 from bakeoff.datasets.grids import fitted_rows
 from bakeoff.datasets.layout import Grid, column_names
 from bakeoff.datasets.query import Rows, fetch_rows
 from bakeoff.datasets.source import DataSource
 from bakeoff.datasets.staging import RAW, open_workspace
+from bakeoff.datasets.text import Text
 from bakeoff.datasets.workbooks import read_sheet
 
 
@@ -29,7 +30,8 @@ def read_rows(source: DataSource) -> Rows:
     part = only_part(source)
     with open_workspace() as workspace, stage(workspace, part) as staged:
         workspace.connection.execute("SET TimeZone = 'UTC'")
-        return fetch_rows(workspace.connection, typed_select(workspace.connection, staged, part))
+        rows = fetch_rows(workspace.connection, typed_select(workspace.connection, staged, part))
+    return replace(rows, notes=tuple(f"{part.place}: {note}" for note in staged.notes))
 
 
 def read_records(path: Path) -> Records:
@@ -37,11 +39,10 @@ def read_records(path: Path) -> Records:
     source = DataSource(file=path)
     match format_of(path):
         case "delimited":
-            with open_delimited(source) as (grid, _):
-                return _from_grid(grid, source)
+            return _from_grid(read_delimited(Text(path), source)[0], source)
         case "workbook":
             part = next(iter(parts_of(source).values()))
-            return _from_grid(read_sheet(part), part)
+            return _from_grid(read_sheet(part).grid, part)
     with open_workspace() as workspace, stage(workspace, only_part(source)) as staged:
         cells = ", ".join(f"nullif(CAST({cell} AS VARCHAR), '')" for cell in staged.columns.values())
         rows = tuple(workspace.connection.execute(f"SELECT {cells} FROM {RAW}").fetchall())

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from bakeoff.datasets.connection import OFFLINE, literal
+from bakeoff.datasets.connection import OFFLINE, interruptible, literal
 
 RAW = "temp.main.bakeoff_raw"
 MEMORY_LIMIT = "1GB"
@@ -43,7 +43,7 @@ def open_workspace(database: Path | None = None, *, beside: Path | None = None) 
     """Large jobs keep their scratch folder `beside` their output, because /tmp is often held in memory."""
     with TemporaryDirectory(prefix=".loading-", dir=beside.parent if beside else None) as folder:
         config = {**OFFLINE, "memory_limit": MEMORY_LIMIT, "temp_directory": str(Path(folder, "spill"))}
-        with duckdb.connect(database or ":memory:", config=config) as connection:
+        with interruptible(duckdb.connect(database or ":memory:", config=config)) as connection:
             connection.execute("SET enable_progress_bar = false")
             yield Workspace(connection, Path(folder))
 

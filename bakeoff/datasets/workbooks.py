@@ -1,15 +1,25 @@
 """Reads the sheets of Excel and OpenDocument workbooks."""
 
 import datetime
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from bakeoff.datasets.formulas import formula_notes
 from bakeoff.datasets.layout import Grid, Line, filled, find_grid
 from bakeoff.datasets.source import DataSource
 from bakeoff.errors import InputError
+
+_THOUSANDS_OR_DECIMALS = re.compile(r"\D{0,4}\d{1,3}\.\d{3}\D{0,4}")
+
+
+class Sheet(NamedTuple):
+    grid: Grid
+    typed_as_text: set[int]  # the columns whose 1.500 is someone's spelling, and not a stored number
 
 
 def sheet_names(path: Path, *, every: bool) -> list[str]:
@@ -22,10 +32,19 @@ def sheet_names(path: Path, *, every: bool) -> list[str]:
         return [name for name in visible if workbook.get_sheet_by_name(name).height]
 
 
-def read_sheet(source: DataSource) -> Grid:
+def read_sheet(source: DataSource) -> Sheet:
     with _opened(source.file) as workbook:
         sheet = workbook.get_sheet_by_name(source.sheet or "")
-    return find_grid(_lines(sheet), source)
+    grid = find_grid(_lines(sheet), source)
+    grid.notes.extend(formula_notes(source.file, sheet.name))
+    spelled, stored = set(), set()
+    for values in sheet.iter_rows():
+        for position, value in enumerate(values):
+            if isinstance(value, float) and not value.is_integer():
+                stored.add(position)
+            elif isinstance(value, str) and _THOUSANDS_OR_DECIMALS.fullmatch(value):
+                spelled.add(position)
+    return Sheet(grid, spelled - stored)
 
 
 @contextmanager

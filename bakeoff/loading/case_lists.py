@@ -53,6 +53,7 @@ def _healthbench_cases(path: Path, text: str, problems: Problems) -> Iterator[Wr
 def spreadsheet_cases(path: Path, problems: Problems) -> Iterator[Written]:
     """Other columns, such as notes, are left alone."""
     records = read_records(path)
+    problems.warnings += records.notes
     headers = [folded(column) for column in records.columns]
     places = {
         key: headers.index(found[0])

@@ -31,7 +31,13 @@ _REFUSED_PARAMS = {
         ("model", "models", "model_list", "fallbacks", "context_window_fallback_dict", "mock_response"),
         "lets something other than `model` answer. Remove it, and give each model a candidate of its own.",
     ),
-    **dict.fromkeys(("messages", "tools", "stream"), "is set by the loop, the same for every model. Remove it."),
+    **dict.fromkeys(
+        ("messages", "tools", "functions", "stream", "stream_options", "n"),
+        "is set by the loop, the same for every model. Remove it.",
+    ),
+    **dict.fromkeys(("num_retries", "max_retries", "caching"), "would hide calls from the meter. Remove it."),
+    **dict.fromkeys(("drop_params", "additional_drop_params"), "would drop parameters in silence. Remove it."),
+    "timeout": "is the same for every model. Remove it, and use --timeout.",
     "aws_access_key_id": _KEEP_KEYS_OUT,
 }
 _HARMLESS_PARAMS = ("prompt_cache_key", "eos_token", "bos_token", "pad_token", "stop_token")

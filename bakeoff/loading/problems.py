@@ -1,5 +1,6 @@
 """Gathers every fault in the user's files, each with its file, line and fix, to be reported together."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -111,6 +112,9 @@ def existing_file(folder: Path, name: str | Path) -> Path:
     written = str(name).replace("\\", "/")
     path = Path(written).expanduser() if written.startswith("~/") else folder / written
     try:
+        # Messages then say sales.csv, not tasks/sales/../../sales.csv. Through a link, the two can differ.
+        if os.path.realpath(short := os.path.normpath(path)) == os.path.realpath(path):
+            path = Path(short)
         if path.is_file():
             return path
         beside = [other.name for other in path.parent.glob("*") if other.is_file()]

@@ -62,11 +62,11 @@ def _is_task_file(file: Path) -> bool:
     suffix = file.suffix.lower()
     if file.name.startswith(".") or file.stem == "bakeoff" or not file.is_file():
         return False
-    if suffix in _MARKS:
+    if suffix in _MARKS and file.stem != "task":
         with file.open("rb") as stream:
             start = stream.read(_SNIFFED_BYTES)
         return _MARKS[suffix] in start and b'"prompt"' in start and b'"$schema"' not in start
-    return suffix in _YAML
+    return suffix in (*_YAML, *_MARKS)
 
 
 def _unused_name(path: Path, taken: set[str]) -> str:

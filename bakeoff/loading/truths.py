@@ -39,6 +39,7 @@ def work_out(entry: ExpectEntry, ground: Ground, place: Place) -> Truth | None:
     if entry.file:
         with place.at("file").pinning():
             saved = read_rows(located(entry, ground.folder))
+            place.problems.warnings += saved.notes
     if entry.sql and ground.sql:
         with place.at("sql").pinning():
             computed = ground.sql.rows(entry.sql)

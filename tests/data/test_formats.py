@@ -4,6 +4,7 @@ import datetime
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import duckdb
 import openpyxl
@@ -158,3 +159,23 @@ def test_parquet_keeps_its_types_unless_told_otherwise(load, tmp_path):
 def test_a_broken_file_is_refused_by_name(load, name, content, message):
     with pytest.raises(InputError, match=rf"{name}.*{message}"):
         load(content, name=name)
+
+
+def test_errors_and_formulas_with_no_saved_value_are_named(load, tmp_path):
+    rows = [("item", "n", "twice"), ("a", "#DIV/0!", 2), ("b", 2, "=B3*2"), ("c", 3, 6)]
+    workbook(tmp_path / "a.xlsx", Other=[("x",), ("#N/A",)], Data=rows)
+    table = load(tmp_path / "a.xlsx", sheet="Data")
+    assert table.rows == [("a", None, 2), ("b", 2, None), ("c", 3, 6)]
+    assert "#DIV/0! in B2 is read as empty" in table.notes
+    assert "no saved value in C3 is read as empty" in table.notes
+
+
+def test_a_figure_typed_as_text_is_read_like_its_neighbours_and_a_stored_one_is_not(load, tmp_path):
+    workbook(tmp_path / "a.xlsx", Data=[("typed", "stored", "price"), ("1.500", 1.234, "3,50"), ("2", 2, "4,25")])
+    assert load(tmp_path / "a.xlsx").rows == [(1500, 1.234, 3.5), (2, 2, 4.25)]
+
+
+@pytest.mark.parametrize("name", ["days.xls", "days.ods"])
+def test_older_and_open_workbooks_give_the_same_table(load, name):
+    table = load(Path(__file__).with_name("files") / name)
+    assert (tuple(table.names), table.rows, table.notes) == (HEADER, ROWS, "")

@@ -122,3 +122,13 @@ def test_bad_arguments_write_nothing(cli, arguments, message):
     cli.write("empty.csv", "a,b\n")
     assert message in cli("init", *arguments, exit=2).stderr
     assert [path.name for path in cli.folder.iterdir()] == ["empty.csv"]
+
+
+def test_numbers_that_name_things_are_not_added_up_and_months_as_text_make_a_trend(cli):
+    rows = [f"{5000 + 3 * n},{n % 5},{n * 7},{10**12 + n * n}.0,{n % 2},{n % 3},2025-0{n % 3 + 1}" for n in range(9)]
+    cli.write("a.csv", "\n".join(["Ticket,id_customer,Employee #,barcode,is_open,priority,period", *rows]))
+    cli("init", "a.csv")
+    assert {id: truth.rows for id, truth in truths(cli.folder).items()} == {
+        "a-row-count": ((9,),),
+        "a-by-period": (("2025-01", 3), ("2025-02", 3), ("2025-03", 3)),
+    }

@@ -5,6 +5,8 @@ import hashlib
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bakeoff.datasets.records import read_records
 from bakeoff.datasets.text import read_text
@@ -53,6 +55,8 @@ FORMS = {
     "repeated header": (saved(HEADER, *ROWS[:3], HEADER, *ROWS[3:]), "1 row that repeats the header"),
     "total": (saved(HEADER, *ROWS, ["Total", "", "", "1260.5"]), "'Total, 1260.5'"),
     "total under the names": (saved(HEADER, *ROWS, ["", "", "Grand total:", "1,260.50"]), "Grand total"),
+    "average": (saved(HEADER, *ROWS, ["", "", "Average", "252.1"]), "'Average, 252.1'"),
+    "rule under the header": (saved(HEADER, ["--", "---", "----", "------"], *ROWS), ""),
     "bare total": (saved(HEADER, *ROWS, ["", "", "", "1260.5"]), "'1260.5'"),
     "footers": (saved(HEADER, *ROWS, [], ["Source: the ledger"], ["(6 rows affected)"]), "'Source: the ledger'"),
 }
@@ -102,10 +106,41 @@ def test_rows_that_only_look_odd_are_kept(load, content, names, rows):
     assert names is None or table.names == names
 
 
-def test_a_subtotal_among_the_data_is_kept_with_a_warning(load):
-    table = load("region,n\nNorth,1\nNorth,2\nNorth Total,3\nSouth,5\n")
+@pytest.mark.parametrize(
+    "content",
+    [
+        "region,n\nN,1\nN,2\nN Total,3\nS,5\nS Total,5\nGrand Total,8\n",
+        "region,rep,n\nN,a,1\nN,b,2\nTotal for N,,$3.00\nS,a,5\nTotal for S,,$5.00\nTOTAL,,$8.00\n",
+        "region;rep;rate;n\nN;a;0,5;1\nN;b;0,7;2\nZwischensumme;;0,6;3\nS;a;0,1;5\n",
+        "region,rep,n\nN,a,1\nN,b,2\n,,3\nS,a,5\n,,5\n",
+    ],
+)
+def test_subtotals_that_add_up_are_left_out(load, content):
+    table = load(content)
+    assert [row[-1] for row in table.rows] == [1, 2, 5]
+    assert "left out subtotals" in table.notes
+
+
+@pytest.mark.parametrize(("stated", "rows", "note"), [(700, 1400, "left out subtotals"), (701, 1401, "kept 'N Total")])
+def test_a_subtotal_is_found_however_far_down_it_is(load, stated, rows, note):
+    table = load("region,n\n" + "N,1\n" * 700 + f"N Total,{stated}\n" + "S,1\n" * 700)
+    assert len(table.rows) == rows
+    assert note in table.notes
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("id,product,n\n1,Soap,4\n2,Comb,4\n3,Colgate Total,7\n4,Soap,1\n", "kept '3, Colgate Total, 7'"),
+        ("product,discount\nSoap,0\nComb,0\nColgate Total,0\nSoap,1\n", "kept 'Colgate Total, 0'"),
+        ("land,sex,n\nDE,F,1\nDE,M,2\nDE,Total,3\nFR,F,4\n", "kept 'DE, Total, 3'"),
+        ("item,unit,n\nFruit,,\nFig,kg,1\nNuts,,\nPecan,kg,2\n", "kept 2 rows with only a first cell, such as 'Fruit'"),
+    ],
+)
+def test_a_row_that_may_be_data_is_kept_with_a_warning(load, content, note):
+    table = load(content)
     assert len(table.rows) == 4
-    assert "kept 'North Total, 3'" in table.notes
+    assert note in table.notes
 
 
 @pytest.mark.parametrize(
@@ -157,6 +192,14 @@ def test_records_keep_their_text_and_know_their_lines(tmp_path):
 def test_text_is_the_same_in_each_encoding(tmp_path, encoding):
     (tmp_path / "a.txt").write_bytes("é: 5 €\r\n§ ×\x1b".encode(encoding))
     assert read_text(tmp_path / "a.txt") == "é: 5 €\n§ ×\x1b"
+
+
+@given(text=st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff"), max_size=8))
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text):
+    file = tmp_path_factory.getbasetemp() / "short.txt"
+    for content in (text, f"£5{text}"):
+        file.write_bytes(content.encode())
+        assert read_text(file) == content
 
 
 def test_a_missing_file_is_named(tmp_path, load):

@@ -1,10 +1,15 @@
 """Truth SQL runs on the locked connection."""
 
+import subprocess
+import sys
+
 import pytest
 
 from bakeoff.datasets.connection import open_locked
-from bakeoff.datasets.query import run_query
+from bakeoff.datasets.query import fetch_rows, open_for_truth, run_query
 from bakeoff.errors import InputError
+
+RUNAWAY = "SELECT sum(a.range * b.range) FROM range(1000000) a, range(1000000) b"
 
 
 def test_results_are_plain_cells_with_their_kinds():
@@ -45,3 +50,21 @@ def test_a_database_can_be_open_twice_with_different_settings(load, tmp_path):
     with open_locked(tmp_path / "built.duckdb", as_of="2020-01-01", threads=2, memory_limit="200MB") as first:
         assert run_query(tmp_path / "built.duckdb", "PIVOT t ON a USING count(*)").rows == ((1,),)
         assert first.execute("SELECT a, year(today()) FROM t").fetchall() == [(1, 2020)]
+
+
+def test_a_runaway_is_refused_and_the_next_query_runs():
+    with open_for_truth(None) as connection:
+        with pytest.raises(InputError, match=r"past the limit of 0\.5 seconds"):
+            fetch_rows(connection, RUNAWAY, seconds=0.5)
+        assert fetch_rows(connection, "SELECT 1").rows == ((1,),)
+
+
+def test_ctrl_c_stops_a_runaway():
+    script = (
+        "import signal; from bakeoff.datasets.query import *\n"
+        "signal.signal(signal.SIGALRM, signal.default_int_handler)\n"
+        "try:\n"
+        f"    with open_for_truth(None) as connection: signal.alarm(1); fetch_rows(connection, {RUNAWAY!r})\n"
+        "except KeyboardInterrupt: print('stopped')"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "stopped\n"

@@ -105,7 +105,7 @@ def test_the_rest_of_the_file_settles_an_ambiguous_column_with_a_note(load):
     assert "like column 'price'" in table.notes
     table = load('a,b\n1.234,"1,234"\n')
     assert table.rows == [(1.234, 1234)]
-    assert "as is usual with commas" in table.notes
+    assert "as is usual in such a file" in table.notes
 
 
 def test_types_replace_the_inferred_ones(load):

@@ -90,6 +90,10 @@ def test_params_keep_their_types(project):
         ("{params: {api_base: 'http://127.0.0.1/'}}", "Set `base_url`"),
         ("{params: {extra_body: {model: other}}}", "something other than `model`"),
         ("{params: {stream: true}}", "set by the loop"),
+        ("{params: {num_retries: 3}}", "hide calls from the meter"),
+        ("{params: {extra_body: {n: 2}}}", "set by the loop"),
+        ("{params: {drop_params: true}}", "drop parameters in silence"),
+        ("{params: {timeout: 5}}", "use --timeout"),
     ],
 )
 def test_a_bad_candidate_is_refused_without_quoting_a_key(project, entry, said):

@@ -127,3 +127,12 @@ def test_bad_healthbench_lines_are_named(project):
     message = project.refusal("\n".join(lines), "hard.jsonl")
     for fault in ("hard.jsonl:2: is not valid JSON", "hard.jsonl:3: each line", "hard.jsonl:4: case 'p1'", "jsonl:5:"):
         assert fault in message
+
+
+def test_what_is_left_out_of_any_file_is_noted_under_its_shortest_path(project):
+    project.write("data.csv", "Report\n\nregion,n\nA,1\nB,2\n")
+    project.write("truth.csv", "region,n\nA,1\nB,2\nTotal,3\n")
+    project.write("cases.csv", "Gold\n\nquestion,sql\nOne?,SELECT 1\nTwo?,SELECT 2\n")
+    cases = [{"prompt": "By region?", "expect": {"file": "../../truth.csv"}}, "../../cases.csv"]
+    project.write("tasks/a/task.json", json.dumps({"data": {"t": "../../data.csv"}, "cases": cases}).encode("utf-16"))
+    assert [note.split(":")[0] for note in project.load().warnings] == ["data.csv", "truth.csv", "cases.csv"]

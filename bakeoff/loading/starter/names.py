@@ -34,7 +34,7 @@ def _without_cover_sheets(parts: dict[str, DataSource], notes: list[str]) -> dic
     kept, left_out = {}, []
     for title, part in parts.items():
         try:
-            if part.sheet is not None and not next(read_sheet(part).body, None):
+            if part.sheet is not None and not next(read_sheet(part).grid.body, None):
                 raise InputError(f"{part.place}: it has no rows.")
             kept[title] = part
         except InputError as error:

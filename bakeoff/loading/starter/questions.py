@@ -45,7 +45,8 @@ def draw_questions(connection: duckdb.DuckDBPyConnection, tables: Sequence[Table
     """Most are about the table with most to ask; the others get two each while there is room."""
     drawer = _Drawer(connection, [table for table in tables if table.rows])
     best = sorted(drawer.tables, key=lambda t: (not roles.measures(t), not roles.dates(t), -t.rows))
-    drawn = (islice(drawer.questions(table), 2 if position else None) for position, table in enumerate(best))
+    others = (table for table in best[1:] if len(table.columns) > 1)  # a single column is often a sheet of remarks
+    drawn = [drawer.questions(best[0]), *(islice(drawer.questions(table), 2) for table in others)]
     return list({question.id: question for question in islice(chain.from_iterable(drawn), MAX_CASES)}.values())
 
 
@@ -105,6 +106,11 @@ class _Drawer:
                     )
                     sql = self._grouped(table, column, f"{key} AS {self.name(period)}", figure) + " ORDER BY 1"
                     yield Question(_id(table.name, "by", period), prompt + _without(column), ["kind:trend"], sql)
+        for column in roles.months(table):
+            if column.distinct in range(2, _MAX_PERIODS + 1):
+                prompt = f"In the {table.name} table, what is the {figure.words} for each {_said(column)}?"
+                sql = self._grouped(table, column, self.name(column.name), figure) + " ORDER BY 1"
+                yield Question(_id(table.name, "by", column.name), prompt + _without(column), ["kind:trend"], sql)
 
     def _tops(self, table: TableProfile) -> Iterator[Question]:
         figure = self._figure(table)

@@ -9,19 +9,24 @@ _MAX_CATEGORIES = 12
 _MAX_ENTITIES = 200_000
 
 _LABELS = {
-    *("id", "key", "code", "no", "nr", "num", "number", "zip", "postcode", "postal", "phone", "sku", "index", "rank"),
-    *("year", "month", "day", "week", "quarter", "date", "lat", "latitude", "lon", "lng", "longitude", "epoch"),
-    *("column", "unnamed", "version", "on", "at"),
+    *("id", "key", "code", "no", "nr", "num", "number", "#", "ref", "reference", "index", "rank", "version", "serial"),
+    *("zip", "postcode", "postal", "phone", "sku", "icd", "lat", "latitude", "lon", "lng", "longitude"),
+    *("year", "month", "day", "week", "weekday", "quarter", "date", "hour", "epoch", "on", "at", "column", "unnamed"),
+    *("customer", "user", "account", "product", "store", "order", "employee", "manager", "patient", "room", "floor"),
+    *("status", "type", "category", "class", "group", "level", "priority", "flag"),
 }
 _AVERAGED = {
     *("price", "rate", "ratio", "score", "pct", "percent", "percentage", "%", "rating", "age", "avg", "average"),
     *("mean", "temp", "temperature", "margin", "discount", "density", "duration", "height", "altitude", "elevation"),
+    *("humidity", "pressure", "speed", "latency", "ms", "grade", "mark", "gpa", "bmi", "per"),
 }
-_MONEY = {"amount", "revenue", "sales", "total", "value", "spend", "profit", "cost"}
+_MONEY = {"amount", "amt", "revenue", "sales", "total", "value", "spend", "profit", "cost", "salary", "budget", "paid"}
+_SUMMED = {*_MONEY, "qty", "quantity", "units", "count", "hours", "days", "minutes", "views", "visits", "population"}
+_MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
 
 
 def words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|%", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return re.findall(r"[^\W\d_]+|[%#]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def is_averaged(column: ColumnProfile) -> bool:
@@ -31,26 +36,34 @@ def is_averaged(column: ColumnProfile) -> bool:
 
 def measures(table: TableProfile) -> list[ColumnProfile]:
     """Numbers that measure something, the most telling first."""
-    found = [
-        column
-        for column in table.columns
-        if column.kind in ("integer", "number")
-        and column.distinct > 1
-        and column.lowest is not None
-        and column.highest is not None
-        and not _is_label(column, table)
-    ]
-    return sorted(found, key=lambda c: (is_averaged(c), _MONEY.isdisjoint(words(c.name)), c.kind != "number", c.empty))
+
+    def rank(column: ColumnProfile) -> tuple[int, ...]:
+        named = words(column.name)
+        doubtful = column.kind == "integer" and _SUMMED.isdisjoint(named) and not is_averaged(column)
+        return doubtful, is_averaged(column), _MONEY.isdisjoint(named), column.kind != "number", column.empty
+
+    return sorted((column for column in table.columns if _is_measure(column, table)), key=rank)
 
 
-def _is_label(column: ColumnProfile, table: TableProfile) -> bool:
-    named = words(column.name)
-    if not named or named[-1] in _LABELS or re.fullmatch(r"[a-z]id|.{4,}id", named[-1].removesuffix("paid")):
-        return True
-    if not isinstance(column.lowest, int) or not isinstance(column.highest, int):
+def _is_measure(column: ColumnProfile, table: TableProfile) -> bool:
+    """In doubt it is not, since a count of rows is always a fair question."""
+    named, lowest, highest = words(column.name), column.lowest, column.highest
+    if column.kind == "boolean" or not (isinstance(lowest, int | float) and isinstance(highest, int | float)):
         return False
-    counts_rows = column.distinct == table.rows == column.highest - column.lowest + 1
-    return counts_rows or 1900 <= column.lowest <= column.highest <= 2100 or column.lowest > 10**9
+    if not named or lowest == highest or "id" in named or (named[-1] in _LABELS and "per" not in named):
+        return False
+    if is_averaged(column) or not _SUMMED.isdisjoint(named):
+        return True
+    if re.fullmatch(r"[a-z]id|.{3,}(id|nr|key|code)", named[-1]) or lowest > 10**9:
+        return False
+    counts_rows = column.distinct == table.rows == highest - lowest + 1
+    # Codes are all about as long as each other, and flags are 0 or 1.
+    return column.kind == "number" or not (counts_rows or 100 <= lowest > highest / 10 or (lowest, highest) == (0, 1))
+
+
+def months(table: TableProfile) -> list[ColumnProfile]:
+    """Text such as 2025-01."""
+    return [c for c in table.columns if _MONTH.fullmatch(str(c.lowest)) and _MONTH.fullmatch(str(c.highest))]
 
 
 def dates(table: TableProfile) -> list[ColumnProfile]:
@@ -76,11 +89,9 @@ def entities(table: TableProfile) -> list[ColumnProfile]:
 
 
 def _names(table: TableProfile) -> list[ColumnProfile]:
-    return [
-        column
-        for column in table.columns
-        if column.type.startswith(("VARCHAR", "ENUM")) and column.type[-1] != "]" and 2 * column.empty < table.rows
-    ]
+    text = [c for c in table.columns if c.type.startswith(("VARCHAR", "ENUM")) and c.type[-1] != "]"]
+    periods = months(table)
+    return [column for column in text if 2 * column.empty < table.rows and column not in periods]
 
 
 def references(

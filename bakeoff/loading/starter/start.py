@@ -47,7 +47,7 @@ def start_from_files(files: Sequence[DataSource], name: str | None, questions: P
 
 def start_from_server(url: str, tables: list[str], name: str | None, questions: Path | None) -> Started:
     if not find_spec("psycopg"):
-        raise InputError("Reading PostgreSQL needs the postgres extra: pip install 'bakeoff[postgres]'.")
+        raise InputError("PostgreSQL needs an extra. In your clone of bakeoff, run: uv tool install '.[postgres]'")
     from bakeoff.loading.starter.server import take_snapshot
 
     target = _free_folder(name or table_name(tables[0] if tables else "").replace("_", "-"))
