@@ -10,8 +10,10 @@ from bakeoff.datasets.readings import is_missing
 Row = Sequence[str | None]
 
 TAIL_ROWS = 12
-TOTAL_WORDS = r"(grand |sub-? ?|sous-|overall |zwischen)?"
+TOTAL_WORDS = (
+    r"(grand |sub-? ?|sous-|overall |zwischen)?"
     r"(totals?|totale|totaal|sum|summe|(gesamt)?ergebnis|gesamt(summe)?|合计|合計)"
+)
 _TOTAL = re.compile(f"({TOTAL_WORDS}):?", re.I)
 _AVERAGE = re.compile(r"(average|avg|mean|median):?", re.I)
 _SUMMARY = re.compile(rf"({_TOTAL.pattern})( .*)?|{_AVERAGE.pattern}|(count|min|max):?", re.I)

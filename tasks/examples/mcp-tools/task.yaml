@@ -1,5 +1,5 @@
 # A task with tools of its own: an MCP server and a Python function. The shop and its orders are made up.
-# It needs the mcp extra: pip install 'bakeoff[mcp]'
+# It needs the mcp extra: uv tool install '.[mcp]' in your clone of bakeoff
 system_prompt: >-
   You are the support agent of a bicycle shop. Look facts up with the tools, and never guess.
   Answer in one sentence that gives the figure asked for.
