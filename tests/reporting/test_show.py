@@ -96,7 +96,7 @@ def test_figures_that_a_judge_copied_from_prose_come_with_their_quotations(cli):
     with Server(lambda request: say(json.dumps({"figures": [figure]}) if request.model == "j" else quote)) as server:
         bakeoff.run(SEED_TASK, models=["wordy"], judge="j", base_url=server.url, runs_dir=cli.folder / "runs")
     shown = cli("show", "wordy").stdout
-    assert quote.lower() in shown.partition("Figures in prose")[2].lower()
+    assert quote in shown.partition("Figures in prose")[2]
     assert re.search(r"April 2025 +✗ 41 +43", shown)
 
 

@@ -38,36 +38,38 @@ def read_figures(stated: list[Any], question: ProseQuestion) -> tuple[tuple[Canv
 
 
 def _plain(text: object) -> str:
-    """Without the differences of spacing, case and emphasis that copying brings."""
-    return " ".join(unicodedata.normalize("NFKC", str(text)).translate(_TYPOGRAPHY).casefold().split())
+    """Without the differences of spacing and emphasis that copying brings."""
+    return " ".join(unicodedata.normalize("NFKC", str(text)).translate(_TYPOGRAPHY).split())
 
 
 def _checked(stated: Any, shapes: tuple[Shape, ...], prose: str) -> _Figure | None:
     try:
         shape = {str(number): shape for number, shape in enumerate(shapes, 1)}[str(stated["table"])]
         named = [stated["key"][column] for column in shape.key]
-        quote = _plain(stated["quote"] or "")
+        copied = _plain(stated["quote"] or "")
     except (KeyError, TypeError):
         return None
-    start = prose.find(quote) if quote else -1
-    if start < 0 or not all(isinstance(part, str | int) for part in named):
+    found = re.search(re.escape(copied), prose, re.IGNORECASE) if copied else None
+    if not found or not all(isinstance(part, str | int) for part in named):
         return None
+    quote = found[0]
     key = tuple(str(part).encode(errors="replace").decode() for part in named)
     if not shape.measures:
         return _Figure(shape, key, None, None, quote) if all(_holds(quote, _plain(part)) for part in key) else None
     if stated.get("measure") not in shape.measures or not all(_is_mentioned(part, prose) for part in key):
         return None
-    value = _as_written(stated.get("value"), prose, start, start + len(quote))
+    value = _as_written(stated.get("value"), prose, *found.span())
     return _Figure(shape, key, stated["measure"], value, quote) if value else None
 
 
 def _holds(text: str, words: str) -> bool:
-    return bool(words and re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text))
+    return bool(words and re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE))
 
 
 def _is_mentioned(key: str, prose: str) -> bool:
     """Loosely, since a judge may spell out `Apr` or add the year from another sentence."""
-    return any(word[:3] in prose for word in re.findall(r"[^\W\d]+", _plain(key)) or re.findall(r"\d+", key))
+    words, folded = re.findall(r"[^\W\d]+", _plain(key).casefold()) or re.findall(r"\d+", key), prose.casefold()
+    return any(word[:3] in folded for word in words)
 
 
 def _as_written(value: object, prose: str, start: int, end: int) -> str | None:
