@@ -69,8 +69,8 @@ def print_board(board: "Leaderboard", format: Format, *, details: bool = False, 
 
 def warn_of_limits(board: "Leaderboard") -> None:
     """For output that goes to a program, where the person would not see them."""
-    for limit in board.limits:
-        warn(limit)
+    for line in (*board.limits, *board.fixes):
+        warn(line)
 
 
 def hold_gates(board: "Leaderboard", expect_default: str | None) -> None:

@@ -88,6 +88,7 @@ class Leaderboard(Frozen):
     recommendation: str  # one sentence
     confidence: tuple[str, ...]  # why, and how sure it is, in plain words
     limits: tuple[str, ...]
+    fixes: tuple[str, ...]  # commands and settings that would lift a limit; a report leaves them out
     paired: PairedTest | None
     origin: Literal["run", "scripted", "import"]  # scripted: a demo, in which no real model was called
     cases: int

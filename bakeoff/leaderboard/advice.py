@@ -6,7 +6,7 @@ from bakeoff.domain.leaderboard import PairedTest
 from bakeoff.leaderboard.choice import Choice, comparable
 from bakeoff.leaderboard.notes import default_reason
 from bakeoff.leaderboard.paired import is_rival, is_thriftier
-from bakeoff.leaderboard.phrases import counted, listed, multiple, share_of
+from bakeoff.leaderboard.phrases import counted, exact_points, listed, multiple, share_of
 from bakeoff.leaderboard.tally import NOISE, Tally
 
 _MUCH_FASTER = 3
@@ -87,7 +87,7 @@ def _much_faster(default: Tally, choice: Choice) -> Iterator[str]:
     slow, quick = default.seconds.mean, fastest.seconds.mean
     if slow and quick is not None and comparable(slow) >= comparable(_MUCH_FASTER * quick):
         speed = f"{multiple(slow / quick)}× as fast" if quick else "far faster"
-        yield f"{fastest.model} is also a contender, and {speed}: --prefer speed picks it."
+        yield f"{fastest.model} is also a contender, and {speed}: preferring speed would pick it."
 
 
 def _how_sure(default: Tally, paired: PairedTest, choice: Choice) -> str:
@@ -98,7 +98,7 @@ def _how_sure(default: Tally, paired: PairedTest, choice: Choice) -> str:
     if any(not is_rival(tally, choice) for tally in choice.complete if tally is not default):
         best += " that qualifies"
     scope = " on this prompt" if one_case else ""
-    margin = counted(choice.policy.margin, "point")
+    margin = exact_points(choice.policy.margin)
     if paired.shortfall < 0:
         return f"{default.model} is {best}{scope} (95% sure)."
     if paired.settled:
@@ -121,7 +121,7 @@ def _alternative(default: Tally, paired: PairedTest, choice: Choice) -> Iterator
         if paired.alternative_margin is None:
             yield f"{named}, though at any margin another would win."
         else:
-            yield f"{named}: it would win at --margin {paired.alternative_margin:g}."
+            yield f"{named}: it would win at a margin of {exact_points(paired.alternative_margin)}."
     elif any(is_thriftier(tally, default, choice) for tally in choice.eligible):
         all_tested = len(choice.eligible) == sum(tally.task != 0 for tally in choice.field.tallies)
         yield f"Every {thriftier} model{'' if all_tested else ' that qualifies'} scores clearly lower."

@@ -11,7 +11,7 @@ from bakeoff.domain.run import Manifest
 from bakeoff.leaderboard.advice import confidence, recommendation
 from bakeoff.leaderboard.choice import Choice
 from bakeoff.leaderboard.field import Field
-from bakeoff.leaderboard.limits import limits
+from bakeoff.leaderboard.limits import fixes, limits
 from bakeoff.leaderboard.notes import note, reason
 from bakeoff.leaderboard.paired import paired_test
 from bakeoff.leaderboard.phrases import counted
@@ -43,7 +43,8 @@ def build_leaderboard(
         rows=tuple(_row(rank, tally, choice, tagged_cases) for rank, tally in enumerate(choice.ranked, 1)),
         recommendation=recommendation(choice, provisional),
         confidence=tuple(confidence(choice, paired, unfinished, unpriced)),
-        limits=tuple(limits(field, spend, policy)),
+        limits=tuple(limits(choice, spend)),
+        fixes=tuple(fixes(field)),
         paired=paired,
         origin="scripted" if manifest.origin == "demo" else manifest.origin,
         cases=len(manifest.cases),

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from bakeoff.domain.leaderboard import Recommend
 from bakeoff.domain.policy import Policy
 from bakeoff.leaderboard.field import Field, Figures, figures
+from bakeoff.leaderboard.phrases import exact
 from bakeoff.leaderboard.tally import NOISE, Tally
 
 
@@ -17,10 +18,12 @@ def comparable(value: float | None) -> float:
 def failed_gate(shown: Figures, policy: Policy) -> str | None:
     """Why a model is outside a gate. An unknown figure passes none."""
     if policy.min_task is not None and (shown.task or 0) < policy.min_task - NOISE:
-        return f"scores below --min-task {policy.min_task:g}"
-    for what, value, limit in (("cost", shown.cost, policy.max_cost), ("seconds", shown.seconds, policy.max_seconds)):
+        return f"scores below the minimum of {exact(policy.min_task)}"
+    limits = (("cost", shown.cost, policy.max_cost, "${}"), ("time", shown.seconds, policy.max_seconds, "{}s"))
+    for what, value, limit, unit in limits:
         if limit is not None and comparable(value) > comparable(limit):
-            return f"{what} {'unknown, so outside' if value is None else 'over'} --max-{what} {limit:g}"
+            how = "unknown, so not shown to be within" if value is None else "over"
+            return f"{what} {how} the limit of {unit.format(exact(limit))}"
     return None
 
 

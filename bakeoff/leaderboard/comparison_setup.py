@@ -33,6 +33,8 @@ def candidate_differences(old: Manifest, old_model: str, new: Manifest, new_mode
         return
     before = _settings(old.candidates[old.models.index(old_model)])
     after = _settings(new.candidates[new.models.index(new_model)])
+    if (before.get("model"), after.get("model")) == (old_model, new_model):
+        del before["model"], after["model"]  # their names say so
     changes = _changes(before, after)
     if old_model == new_model and old.prices.get(old_model) != new.prices.get(new_model):
         changes.append("the price per token")

@@ -43,8 +43,8 @@ class Field:
 
     @property
     def raced(self) -> bool:
-        """Whether a race decided before every trial had run."""
-        return self.manifest.race is not None and any(map(self.unscored, self.tallies))
+        """Whether a race, decided or not, has left trials unrun."""
+        return self.manifest.options.race and any(map(self.unscored, self.tallies))
 
     @property
     def common_halt(self) -> str | None:
@@ -54,14 +54,14 @@ class Field:
 
     def planned(self, tally: Tally) -> int:
         if self.imported:
-            return len(tally.results) + len(self.cases.difference([result.case for result in tally.results]))
+            return len(tally.results) + len(self.cases - tally.cases)
         return len(self.cases) * self.manifest.options.repeats
 
     def unscored(self, tally: Tally) -> int:
         return max(0, self.planned(tally) - len(tally.scored))
 
     def on_other_cases(self, tally: Tally) -> bool:
-        return self.imported and tally.scores.keys() != self.cases
+        return self.imported and tally.cases != self.cases
 
     def at_best(self, tally: Tally) -> Figures:
         """Its figures if every trial still to come were right, free and instant."""
@@ -80,7 +80,7 @@ class Field:
 
     def _fullest_case_set(self) -> frozenset[str]:
         """Imported models are ranked together only if they have the same cases: the most that any has."""
-        holders = Counter(frozenset(tally.scores) for tally in self.tallies)
+        holders = Counter(tally.cases for tally in self.tallies)
         return max(holders, key=lambda cases: (len(cases), holders[cases]), default=frozenset())
 
     def _status(self, tally: Tally) -> Status:

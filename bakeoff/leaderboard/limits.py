@@ -4,21 +4,47 @@ from collections.abc import Iterator, Sequence
 
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Spend
+from bakeoff.leaderboard.choice import Choice
 from bakeoff.leaderboard.field import Field
 from bakeoff.leaderboard.phrases import counted, listed, shortened
-from bakeoff.leaderboard.tally import Tally
+from bakeoff.leaderboard.tally import NOISE, Tally
+from bakeoff.stats.intervals import FULL_SCORE
 
 
-def limits(field: Field, spend: Spend, policy: Policy) -> Iterator[str]:
+def limits(choice: Choice, spend: Spend) -> Iterator[str]:
+    """For any reader, so they name no command or flag."""
+    field = choice.field
     if field.manifest.origin == "demo":
         yield "These models are scripted stand-ins: their answers, costs and times say nothing of real models."
-    yield from _coverage(field, policy)
+    yield from _coverage(field, choice.policy)
     yield from _size(field)
     yield from _costs(field, spend)
+    yield from _points(choice)
     if added := field.manifest.added:
         days = listed(sorted({when[:10] for when in added.values()}))
         yield f"Seconds were measured at different times: {listed(list(added))} joined the run on {days}."
     yield from field.manifest.warnings
+
+
+def fixes(field: Field) -> Iterator[str]:
+    """For whoever runs bakeoff."""
+    if not (field.complete or field.imported):
+        budget = "" if field.manifest.options.budget is None else " [--budget USD]"
+        yield f"To go on: bakeoff resume {field.manifest.id}{budget}"
+    kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
+    priceable = [kinds[tally.model] == "model" for tally in _unpriced(field)]
+    if any(priceable) or _at_list_price(field):
+        yield "Set a price in bakeoff.yaml ($ per million tokens): price: {input: 2, output: 8}"
+    if not all(priceable):
+        yield "Fill in the file's cost_usd column." if field.imported else "A pipeline can state cost_usd in its reply."
+
+
+def _unpriced(field: Field) -> list[Tally]:
+    return [tally for tally in field.tallies if tally.finished and tally.cost.mean is None]
+
+
+def _at_list_price(field: Field) -> list[Tally]:
+    return [tally for tally in field.tallies if tally.cost_source == "list"]
 
 
 def _names(tallies: Sequence[Tally], field: Field) -> str:
@@ -38,8 +64,9 @@ def _coverage(field: Field, policy: Policy) -> Iterator[str]:
     elif not field.complete:
         missing = counted(sum(map(field.unscored, incomplete)), "trial")
         why = f" Halted: {shortened(field.common_halt)}." if field.common_halt else ""
-        budget = "" if field.manifest.options.budget is None else " [--budget USD]"
-        yield f"Incomplete: {missing} without a score.{why} To go on: bakeoff resume {field.manifest.id}{budget}"
+        yield f"Incomplete: {missing} without a score.{why}"
+        if field.raced and not field.manifest.race:
+            yield "The race is undecided on the scores as they now stand. It may not need all the missing trials."
     if field.having("stopped") and not policy.chooses_like(field.manifest.policy):
         yield "The race stopped models under another margin, preference or gate, and its promise holds only there."
 
@@ -54,21 +81,19 @@ def _size(field: Field) -> Iterator[str]:
 
 
 def _costs(field: Field, spend: Spend) -> Iterator[str]:
-    how = "Set a price in bakeoff.yaml ($ per million tokens): price: {input: 2, output: 8}"
-    kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
-    unknown = [tally for tally in field.tallies if tally.finished and tally.cost.mean is None]
-    priceable = [tally for tally in unknown if kinds[tally.model] == "model"]
-    sources = []
-    if at_list := [tally for tally in field.tallies if tally.cost_source == "list"]:
-        sources.append(f"at list price for {_names(at_list, field)}")
-    if priceable:
-        sources.append(f"unknown for {_names(priceable, field)}")
-    if sources:
-        yield f"Cost is {', and '.join(sources)}. {how}"
-    if others := [tally for tally in unknown if tally not in priceable]:
-        fix = "Fill in the file's cost_usd column." if field.imported else "A pipeline can state cost_usd in its reply."
-        yield f"Cost is unknown for {_names(others, field)}. {fix}"
+    sources = {"at list price": _at_list_price(field), "unknown": _unpriced(field)}
+    if inexact := [f"{source} for {_names(tallies, field)}" for source, tallies in sources.items() if tallies]:
+        yield f"Cost is {', and '.join(inexact)}."
     if spend.unpriced_calls and spend.total_usd and not field.imported:
         yield f"The spend leaves out {counted(spend.unpriced_calls, 'call')} of unknown cost."
     if field.manifest.options.repeats > 1 and any(tally.cached_share for tally in field.tallies):
         yield "Repeats warm a provider's cache, so costs may be lower here than in production."
+
+
+def _points(choice: Choice) -> Iterator[str]:
+    def most(tally: Tally) -> float:
+        return max(choice.cost_points(tally) or 0, choice.speed_points(tally) or 0)
+
+    if over := [tally.model for tally in choice.ranked if most(tally) > FULL_SCORE + NOISE]:
+        among = "contender" if choice.policy.baseline == "correct" else "complete model"
+        yield f"100 points is the cheapest or fastest {among}, so others can have more: {listed(over)}."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bakeoff.domain.grade import Grade
 from bakeoff.leaderboard.choice import Choice, comparable, failed_gate
 from bakeoff.leaderboard.field import Field, figures
-from bakeoff.leaderboard.phrases import counted, multiple, shortened
+from bakeoff.leaderboard.phrases import counted, exact_points, multiple, shortened
 from bakeoff.leaderboard.tally import NOISE, Tally, is_right
 from bakeoff.stats.intervals import FULL_SCORE
 
@@ -50,7 +50,7 @@ def default_reason(default: Tally, choice: Choice) -> str:
     tied = all(choice.gap(tally) <= NOISE for tally in choice.contenders)
     if len(choice.contenders) == 1:
         return "the best score" if choice.ranked[0] is default else "the best score of those that qualify"
-    group = "with the best score" if tied else f"within {counted(choice.policy.margin, 'point')} of the best"
+    group = "with the best score" if tied else f"within {exact_points(choice.policy.margin)} of the best"
     words = ("fastest", "cheapest") if choice.policy.prefer == "speed" else ("cheapest", "fastest")
     own, *others = sorted(choice.preference(figures(tally)) for tally in choice.contenders)
     for position, word in enumerate(words):
@@ -66,8 +66,8 @@ def note(tally: Tally, why: str, field: Field) -> str:
 
 def _shortfall(tally: Tally, field: Field) -> str:
     if field.on_other_cases(tally):
-        shared = len(field.cases.intersection(tally.scores))
-        others = len(tally.scores) - shared
+        shared = len(field.cases & tally.cases)
+        others = len(tally.cases) - shared
         besides = f", and {counted(others, 'other')}" if others else ""
         return f"not comparable: has {shared:,} of the {counted(len(field.cases), 'ranked case')}{besides}"
     progress = f"{len(tally.scored):,} of {counted(field.planned(tally), 'trial')}"

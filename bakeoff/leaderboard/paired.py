@@ -80,7 +80,7 @@ def _rival(tally: Tally, default: Tally, sample: Sample) -> Rival:
 
 
 def _winning_margin(tally: Tally, choice: Choice) -> float | None:
-    """The shortest figure that makes it the default when typed after --margin."""
+    """The shortest figure that makes it the default as the margin."""
     for digits in (1, 2, 4, 6):
         margin: float = math.ceil(round(choice.gap(tally) * 10**digits, 6)) / 10**digits
         if choice.first_of(choice.within(margin)) is tally:

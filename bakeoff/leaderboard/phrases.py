@@ -10,6 +10,15 @@ def counted(count: float, noun: str) -> str:
     return f"{shown} {noun}{'' if shown == '1' else 's'}"
 
 
+def exact(value: float) -> str:
+    """A figure that the user set, or is to set: 2, 0.25, 0.00001."""
+    return f"{value:,.12f}".rstrip("0").rstrip(".")
+
+
+def exact_points(value: float) -> str:
+    return f"{exact(value)} point{'s' * (value != 1)}"
+
+
 def listed(names: Sequence[str], most: int = 3) -> str:
     """a, b and c; past `most`, the rest are counted."""
     if len(names) > most:

@@ -96,6 +96,11 @@ class Tally:
         self.seconds = Measure(self.finished, "seconds")
 
     @cached_property
+    def cases(self) -> frozenset[str]:
+        """Those that it has a record for, with a score or without."""
+        return frozenset([result.case for result in self.results])
+
+    @cached_property
     def depth(self) -> float | None:
         if not any(result.depth for result in self.scored):
             return 0 if self.scored else None

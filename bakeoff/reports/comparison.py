@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from bakeoff.leaderboard.comparison import Change, Comparison
 from bakeoff.leaderboard.phrases import counted, listed
 from bakeoff.reports.figures import points
-from bakeoff.reports.tabular import print_rows, terminal
-from bakeoff.reports.text import markdown_cell, one_line
+from bakeoff.reports.tabular import print_rows, print_sentences
 
 _SHOWN = ("Model", "Cases", "Old", "New", "Change", "95% interval", "Cost", "Seconds")
 _CASES_NAMED = 12
@@ -26,17 +25,6 @@ def print_comparison(comparison: Comparison, format: str) -> None:
         print_sentences(
             [*(comparison.differences or ["No difference in set-up is on record."]), *comparison.limits], format
         )
-
-
-def print_sentences(sentences: list[str], format: str) -> None:
-    """A paragraph under a table."""
-    if not sentences:
-        return
-    print()
-    if format == "markdown":
-        print("\n".join(f"- {markdown_cell(sentence)}" for sentence in sentences))
-    else:
-        terminal().print("\n".join(map(one_line, sentences)))
 
 
 def name_of(row: Change) -> str:

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from bakeoff.leaderboard.judged.agreement import JudgeSummary
 from bakeoff.leaderboard.judged.answers import AnswerStatistics, Loss
-from bakeoff.reports.figures import UNKNOWN, dollars, percent
-from bakeoff.reports.tabular import print_rows
-from bakeoff.reports.text import markdown_cell, plain
+from bakeoff.reports.figures import UNKNOWN, dollars, percent, points
+from bakeoff.reports.tabular import print_rows, print_sentences
 
 _FOR_PROGRAMS = ("json", "csv")
 
@@ -74,13 +73,12 @@ def print_judge_summaries(summaries: Sequence[JudgeSummary], format: str) -> Non
         return
     rows = [[field.label, *map(field.cell, summaries)] for field in fields]
     print_rows([str(cell) for cell in rows[0]], rows[1:], format, "Judges")
-    escape = markdown_cell if format == "markdown" else plain
-    print(f"\n{escape(_conclusion(summaries))}")
+    print_sentences([_conclusion(summaries)], format)
 
 
 def _judge_fields(summaries: Sequence[JudgeSummary], every: bool) -> list[_Field]:
     def task(model: str) -> _Field:
-        return _Field(f"task:{model}", f"Task: {model}", lambda row: row.task[model], lambda score: f"{score:.1f}")
+        return _Field(f"task:{model}", f"Task: {model}", lambda row: row.task[model], points)
 
     def measure(
         key: str, label: str, against: str, name: str, shown: Callable[[Any], object] = "{:.2f}".format

@@ -7,9 +7,8 @@ from statistics import fmean, median
 
 from bakeoff.leaderboard.phrases import counted
 from bakeoff.leaderboard.racing.simulation import Simulation
-from bakeoff.reports.comparison import print_sentences
 from bakeoff.reports.figures import percent
-from bakeoff.reports.tabular import print_rows
+from bakeoff.reports.tabular import print_rows, print_sentences
 
 _NO_DEFAULT = "no default"
 

@@ -4,10 +4,12 @@ import csv
 import io
 import json
 import math
+import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
 
 from bakeoff.reports.figures import UNKNOWN
 from bakeoff.reports.text import csv_cell, markdown_cell, one_line, plain
@@ -15,6 +17,9 @@ from bakeoff.reports.text import csv_cell, markdown_cell, one_line, plain
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
+
+_FIGURE = re.compile(r"[-+−×$]?[\d,.]+[%s+]?|–")
+_LONGEST_WHOLE_WORD = 24  # longer ones, such as a fingerprint, may be folded
 
 
 def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]], format: str, title: str = "") -> None:
@@ -25,9 +30,20 @@ def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]], format:
         sys.stdout.write(csv_text(columns, rows))
     elif format == "markdown":
         heading = f"**{markdown_cell(title)}**\n\n" if title else ""
-        print(heading + markdown_table(columns, rows, _numeric(columns, rows)))
+        print(heading + markdown_table(columns, [map(_shown, row) for row in rows], _numeric(columns, rows)))
     else:
         _print_table(columns, rows, title)
+
+
+def print_sentences(sentences: list[str], format: str) -> None:
+    """A paragraph under a table."""
+    if not sentences:
+        return
+    print()
+    if format == "markdown":
+        print("\n".join(f"- {markdown_cell(sentence)}" for sentence in sentences))
+    else:
+        terminal().print("\n".join(map(one_line, sentences)))
 
 
 def csv_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -38,7 +54,7 @@ def csv_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def markdown_table(columns: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> str:
+def markdown_table(columns: Sequence[str], rows: Iterable[Iterable[object]], right: Collection[int] = ()) -> str:
     """`right` holds the positions of the columns that are aligned right."""
     rule = ["--:" if position in right else "---" for position in range(len(columns))]
     lines = [map(markdown_cell, columns), rule, *(map(markdown_cell, row) for row in rows)]
@@ -61,31 +77,44 @@ def bare_table() -> "Table":
 
 
 def _print_table(columns: Sequence[str], rows: Sequence[Sequence[object]], title: str) -> None:
+    """A table too wide to read is printed a row at a time, with a line for each column."""
     console, table, numeric = terminal(), bare_table(), _numeric(columns, rows)
-    for position, column in enumerate(columns):
-        table.add_column(one_line(column), justify="right" if position in numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(UNKNOWN if cell is None else plain(str(cell)) for cell in row))
+    headers, lines = list(map(one_line, columns)), [list(map(_shown, row)) for row in rows]
     if title:
         console.print(one_line(title), style="bold")
-    # In a terminal too narrow for its columns, Rich would leave some out.
-    console.width = max(console.width, 8 * len(columns))
+    least = [_least_width(cells) for cells in zip(headers, *lines, strict=True)]
+    if lines and sum(least) + 2 * (len(least) - 1) > console.width:
+        table.show_header, table.box = False, None
+        table.add_column(style="bold", no_wrap=True)
+        table.add_column(overflow="fold")
+        for line in lines:
+            for header, cell in zip(headers, line, strict=True):
+                table.add_row(f"{header} ", cell)
+            table.add_row()
+    else:
+        for position, header in enumerate(headers):
+            whole = all(cell_len(line[position]) <= least[position] for line in (headers, *lines))
+            table.add_column(header, justify="right" if position in numeric else "left", overflow="fold", no_wrap=whole)
+        for line in lines:
+            table.add_row(*line)
     console.print(table)
 
 
+def _least_width(cells: Iterable[str]) -> int:
+    return min(max((cell_len(word) for cell in cells for word in cell.split()), default=1), _LONGEST_WHOLE_WORD)
+
+
+def _shown(cell: object) -> str:
+    """A float loses the noise of its sums: 0.12, not 0.11999999999999998."""
+    return UNKNOWN if cell is None else f"{cell:.12g}" if isinstance(cell, float) else plain(str(cell))
+
+
 def _numeric(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> set[int]:
-    return {
-        position
-        for position in range(len(columns))
-        if all(isinstance(row[position], int | float | Decimal | None) for row in rows)
-    }
+    def is_figure(cell: object) -> bool:
+        return isinstance(cell, int | float | None) or bool(_FIGURE.fullmatch(str(cell)))
+
+    return {position for position in range(len(columns)) if all(is_figure(row[position]) for row in rows)}
 
 
 def _json_value(value: object) -> object:
-    if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, list | tuple):
-        return [_json_value(item) for item in value]
-    if isinstance(value, dict):
-        return {str(key): _json_value(item) for key, item in value.items()}
-    return value if isinstance(value, str | int | None) else str(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -12,7 +12,7 @@ _MARKDOWN = re.compile(r"^#(?=#* )|^[-+](?= )|[\\`*\[\]<>|~&]|(?<![^\W_])_|_(?![
 
 def plain(text: str) -> str:
     """The text without escape or control codes. Newlines and tabs stay."""
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:

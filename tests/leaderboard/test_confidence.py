@@ -54,7 +54,7 @@ def test_the_cheapest_model_that_cannot_be_told_apart_wins_at_the_margin_named()
     board = board_of(*field)
     rival, margin = board.paired.alternative, board.paired.alternative_margin
     assert (rival.model, rival.worse_cases, rival.better_cases, margin) == ("cheap", ("c2", "c7"), (), 6.7)
-    assert "is cheap: it would win at --margin 6.7." in board.confidence[-1]
+    assert "is cheap: it would win at a margin of 6.7 points." in board.confidence[-1]
     assert (board_of(*field, margin=6.7).default, board_of(*field, margin=6.6).default) == ("cheap", "close")
 
 
@@ -121,9 +121,20 @@ def test_the_limits_say_how_the_figures_were_measured():
         spend=Spend(0.04, unpriced_calls=2),
     )
     assert board.limits == (
-        "Cost is at list price for listed, and unknown for unpriced. "
-        "Set a price in bakeoff.yaml ($ per million tokens): price: {input: 2, output: 8}",
+        "Cost is at list price for listed, and unknown for unpriced.",
         "The spend leaves out 2 calls of unknown cost.",
         "Seconds were measured at different times: billed joined the run on 2025-02-03.",
         "Our own lag was 5%.",
     )
+    assert board.fixes == ("Set a price in bakeoff.yaml ($ per million tokens): price: {input: 2, output: 8}",)
+
+
+def test_the_margin_is_quoted_as_it_was_set():
+    board = board_of(trials("dear", [90.1] * 50, 0.5), trials("cheap", [90] * 50), margin=0.25)
+    assert board.recommendation == "Default: cheap, the cheapest within 0.25 points of the best."
+
+
+def test_points_above_100_follow_the_formula_and_are_explained():
+    board = board_of(trials("right", [100], 0.0478), trials("wrong", [0], 0.01), baseline="correct")
+    assert board.rows[1].cost_points == pytest.approx(478)
+    assert board.limits[-1] == "100 points is the cheapest or fastest contender, so others can have more: wrong."

@@ -45,7 +45,7 @@ def test_a_score_of_0_is_never_the_default():
 def test_the_preference_orders_cost_and_speed():
     field = trials("cheap", [100], 0.01, 9), trials("twin", [100], 0.01, 6), trials("fast", [100], 0.1, 2)
     assert (board_of(*field).default, board_of(*field, prefer="speed").default) == ("twin", "fast")
-    assert "fast is also a contender, and 3× as fast: --prefer speed picks it." in board_of(*field).confidence
+    assert "fast is also a contender, and 3× as fast: preferring speed would pick it." in board_of(*field).confidence
 
 
 def test_a_default_that_is_not_first_says_why():
@@ -56,10 +56,10 @@ def test_a_default_that_is_not_first_says_why():
 @pytest.mark.parametrize(
     ("gate", "default", "reason"),
     [
-        ({"max_cost": 0.1}, "middle", "cost over --max-cost 0.1"),
-        ({"max_seconds": 5}, "middle", "seconds over --max-seconds 5"),
+        ({"max_cost": 0.1}, "middle", "cost over the limit of $0.1"),
+        ({"max_seconds": 5}, "middle", "time over the limit of 5s"),
         ({"min_task": 90}, "best", "the only contender"),
-        ({"min_task": 91}, None, "scores below --min-task 91"),
+        ({"min_task": 91}, None, "scores below the minimum of 91"),
     ],
 )
 def test_the_best_score_is_taken_among_models_inside_the_gates(gate, default, reason):
@@ -69,7 +69,7 @@ def test_the_best_score_is_taken_among_models_inside_the_gates(gate, default, re
 
 def test_an_unknown_figure_passes_no_gate():
     board = board_of(trials("m", [100], None), max_cost=1)
-    assert (board.default, board.rows[0].reason) == (None, "cost unknown, so outside --max-cost 1")
+    assert (board.default, board.rows[0].reason) == (None, "cost unknown, so not shown to be within the limit of $1")
 
 
 def test_failing_a_blocking_check_bars_a_model_whatever_it_scores():
@@ -142,7 +142,7 @@ def test_an_incomplete_row_is_last_and_is_neither_baseline_nor_best():
 def test_unfinished_trials_make_the_default_provisional_only_if_they_could_change_it(whole, part, cost, provisional):
     board = board_of(trials("whole", whole, 0.01), trials("part", part, cost))
     assert (board.default, board.provisional, board.complete) == ("whole", provisional, False)
-    assert board.limits[0].endswith("bakeoff resume 20250101-120000")
+    assert board.fixes == ("To go on: bakeoff resume 20250101-120000",)
 
 
 def test_with_no_complete_row_there_is_no_default_yet():
@@ -163,6 +163,18 @@ def test_under_another_policy_the_races_pick_does_not_stand():
     board = raced(margin=0.5)
     assert (board.default, board.provisional) == ("full", True)
     assert "another margin" in board.limits[0]
+
+
+def test_a_race_that_was_reopened_has_no_default_and_says_why():
+    board = board_of(trials("a", [100, 100, None]), trials("b", [0]), manifest={"race": None})
+    assert (board.default, board.resumable) == (None, True)
+    assert board.limits[1].startswith("The race is undecided")
+
+
+def test_a_blank_imported_score_is_a_missing_trial_and_not_another_set_of_cases():
+    board = board_of(trials("gap", [100, None]), trials("all", [100, 0]), manifest={"origin": "import"})
+    assert (board.default, rows(board)["gap"].reason) == ("all", "incomplete: 1 of 2 trials scored")
+    assert board.limits[0] == "Incomplete: 1 blank score, never counted as 0."
 
 
 def test_imported_models_with_other_cases_are_not_ranked_together():

@@ -117,6 +117,21 @@ def test_figures_and_cells(show, examples):
     assert {value: show(value) for value in examples} == examples
 
 
+def test_a_plain_table_too_wide_to_read_is_printed_a_row_at_a_time(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    print_rows([f"column_{n}" for n in range(6)], [[0.1 + 0.2, *range(5)]], "table")
+    assert [line.split() for line in capsys.readouterr().out.splitlines()][:2] == [
+        ["column_0", "0.3"],
+        ["column_1", "0"],
+    ]
+
+
+def test_long_text_in_a_plain_table_wraps_and_never_pushes_a_figure_out(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    print_rows(["run", "answer", "cost_usd"], [["20250101-120000-abcd", "some words " * 9, 0.012345]], "table")
+    assert capsys.readouterr().out.splitlines()[2].split()[::4] == ["20250101-120000-abcd", "0.012345"]
+
+
 def test_a_plain_table_in_the_four_formats(capsys):
     def shown(format):
         print_rows(["name", "n"], [["[b]=x", 1], ["=y", None], ["z", float("nan")]], format, "Title")

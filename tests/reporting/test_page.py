@@ -3,13 +3,16 @@
 import itertools
 import os
 import random
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import bakeoff
+from bakeoff.domain.policy import Policy
 from bakeoff.reports.html.page import render_page
+from bakeoff.reports.story.outline import tell
 from support.answers import box_of, boxes
 from support.reporting import MARKUP, story_of
 from support.server import Server, canvas, query, say
@@ -163,20 +166,35 @@ def test_a_run_too_large_for_the_page_is_packed_and_shortened_and_says_so(visit,
     expect(open_trial(page, "a", row=30).locator("h3")).to_have_text("a on c30")
 
 
-def test_past_the_allowance_the_defaults_charts_are_drawn_and_others_are_tables(visit, cli):
+def test_past_the_allowance_the_page_draws_the_charts_itself(visit, cli):
     def script(request):
         if request.step:
             return say(f"There are {42 if request.model == 'default' else 17}.")
-        columns = ["Shelf", *(f"{request.model} {number}" for number in range(19))]
-        return say(calls=[canvas(columns, [[f"s{row}", *[0.5] * 19] for row in range(200)], chart="line")])
+        if request.model == "default":  # so large that it takes the whole allowance
+            columns = ["Shelf", *(f"size {number}" for number in range(19))]
+            return say(calls=[canvas(columns, [[f"s{row}", *[0.5] * 19] for row in range(200)], chart="line")])
+        return say(calls=[canvas(["Shelf", MARKUP], [["'a'", 30], ["<b>", None], ["c", -10]], chart="bar")])
 
     with Server(script) as server:
-        task = cli.write("boxes.yaml", boxes(5) | {"data": {"shelves": str(cli.write("shelves.csv", "shelf\na\n"))}})
+        task = cli.write("boxes.yaml", boxes(1) | {"data": {"shelves": str(cli.write("shelves.csv", "shelf\na\n"))}})
         bakeoff.run(task, models=["other", "default"], base_url=server.url, runs_dir=cli.folder / "runs")
-    page = visit(render_page(story_of(cli)), java_script_enabled=False)
-    expect(page.locator("#limits")).to_contain_text("in 3 trials a chart is shown as its table")
-    assert [page.locator(f"#t{row}-0 svg").count() for row in range(5)] == [1] * 5
-    assert page.get_by_text("a line chart, shown as its table").count() == 3
+    html = render_page(story_of(cli))
+    without_scripts = visit(html, java_script_enabled=False)
+    assert [without_scripts.locator(f"#t0-{column} svg").count() for column in (0, 1)] == [1, 0]
+    expect(open_trial(without_scripts, "other").locator("noscript p")).to_be_visible()
+    chart = open_trial(visit(html), "other").locator("svg")
+    expect(chart).to_be_visible()
+    assert {MARKUP, "'a'", "<b>", "0"} <= set(chart.locator("text").all_text_contents())
+    (_, up), (_, down) = chart.locator("rect").evaluate_all(BOXES)
+    assert (up["height"], up["bottom"]) == pytest.approx((3 * down["height"], down["top"]), abs=0.1)
+
+
+def test_the_page_names_no_flag_or_command(visit, seed):
+    story = story_of(seed)
+    assert story.board.fixes
+    text = visit(render_page(tell(story.run, Policy(min_task=50, max_cost=0.0025)))).locator("main").inner_text()
+    assert "over the limit of $0.0025" in text
+    assert not re.search(r"--[a-z]|bakeoff resume|bakeoff.yaml", text)
 
 
 def test_a_judged_trial_shows_its_criteria(visit, rubric):

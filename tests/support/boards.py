@@ -38,7 +38,9 @@ def manifest_for(results, tags=None, models=None, origin="run", **fields):
         created="2025-01-01T12:00:00Z",
         bakeoff_version="0",
         origin=origin,
-        options=Options(repeats=1 if origin == "import" else 1 + max((r.repeat for r in results), default=0)),
+        options=Options(
+            repeats=1 if origin == "import" else 1 + max((r.repeat for r in results), default=0), race="race" in fields
+        ),
         candidates=[ImportedSpec(name=n) if origin == "import" else ModelSpec(name=n, model=n) for n in names],
         cases=[CaseEntry(id=c, tags=(tags or {}).get(c, ())) for c in dict.fromkeys(r.case for r in results)],
         **fields,

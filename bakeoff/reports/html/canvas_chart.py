@@ -27,6 +27,8 @@ class Panel(NamedTuple):
 
 
 class Chart(NamedTuple):
+    """As JSON it is also what templates/chart.js draws, which reads the fields by position."""
+
     kind: str
     labels: tuple[str, ...]
     panels: tuple[Panel, ...]
@@ -55,7 +57,8 @@ def chart_of(table: Table) -> Chart | None:
     # A count and an average don't share a scale, while the many columns of a pivot do.
     apart = len(series) <= _MOST_PANELS
     title = f"The first {len(SERIES)} of {len(series)} columns" if len(series) > len(SERIES) else ""
-    panels = [Panel(each.name, (each,)) for each in series] if apart else [Panel(title, tuple(series[: len(SERIES)]))]
+    one_each = [Panel(table.columns[column], (each,)) for column, each in zip(measures, series, strict=True)]
+    panels = one_each if apart else [Panel(title, tuple(series[: len(SERIES)]))]
     labelled = names if len(firsts) < len(table.rows) else [0]
     return _chart(table, [" ".join(row[column] for column in labelled) for row in table.rows], panels)
 

@@ -33,7 +33,7 @@ def render_page(story: Story, most_bytes: int = 9_800_000) -> str:
     cases, case_detail = _render_cases(story, grid)
     crowded = len(story.board.rows) > _SIDE_BY_SIDE_MODELS
     figures = [_figure(tradeoff, crowded) for tradeoff in tradeoffs(story.board)]
-    script = _asset("templates/page.js")
+    script = _asset("templates/chart.js") + _asset("templates/page.js")
 
     def render(trials: Trials) -> str:
         return TEMPLATES.get_template("page.html.j2").render(
@@ -52,7 +52,7 @@ def render_page(story: Story, most_bytes: int = 9_800_000) -> str:
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
 
-    frame = render(Trials([Markup()] * len(grid), True, Shortening(DETAILS[-2], DETAILS[-1]), _MOST_TRIALS))
+    frame = render(Trials([Markup()] * len(grid), True, Shortening(DETAILS[-2], DETAILS[-1])))
     return render(render_trials(story, grid, most_bytes - len(frame.encode())))
 
 
@@ -87,11 +87,6 @@ def _page_limits(story: Story, grid: Sequence[GridRow], trials: Trials, case_det
         )
     if trials.packed:
         yield "The trials are packed to keep this file small, so opening one needs scripts."
-    if trials.uncharted:
-        yield (
-            f"There are too many charts to draw them all, so in {counted(trials.uncharted, 'trial')} a chart is shown "
-            "as its table. The default's are drawn first, then those of trials that lost points."
-        )
     lost_points, full_marks = trials.shortening
     shortened = (
         [("Trials", lost_points)]
@@ -100,7 +95,7 @@ def _page_limits(story: Story, grid: Sequence[GridRow], trials: Trials, case_det
     )
     for what, detail in shortened:
         if detail is not DETAILS[0]:
-            yield f"{what} are shortened: {_shortening(detail)}. “bakeoff show --full” has it all."
+            yield f"{what} are shortened: {_shortening(detail)}. The stored run has it all."
     if case_detail is not DETAILS[0]:
         yield "Long prompts, rubrics and truth tables are shortened in the list of cases."
 

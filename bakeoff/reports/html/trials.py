@@ -2,6 +2,7 @@
 
 Trials are plain HTML while that fits. Past it the same HTML is gzipped a case at a time, for the page's script to
 unpack when a cell is opened. Past that they are shortened, those with full marks first.
+The first charts are drawn here, so that they need no script. The page draws the rest from their data.
 """
 
 import base64
@@ -15,7 +16,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from bakeoff.domain.trial import TrialKey
-from bakeoff.reports.html.canvas_chart import chart_of, draw_chart
+from bakeoff.reports.html.canvas_chart import Chart, chart_of, draw_chart
 from bakeoff.reports.html.markup import TEMPLATES
 from bakeoff.reports.story.outline import GridRow, Story
 from bakeoff.reports.trial.blocks import Block, Detail, Table
@@ -24,7 +25,7 @@ from bakeoff.reports.trial.grade import grade_blocks
 from bakeoff.reports.trial.parts import answer_blocks, prompt_blocks, step_blocks, trial_figures
 from bakeoff.reports.trial.record import TrialRecord, read_records
 
-Draw = Callable[[Table], Markup | None]
+Draw = Callable[[Table], Markup | Chart | None]
 
 DETAILS = (
     Detail(prose=20_000, code=4000, output=8, rows=200, lines=100),
@@ -35,7 +36,7 @@ DETAILS = (
     Detail(prose=0, code=0, output=0, rows=0, lines=3),
 )
 _MOST_PLAIN_BYTES = 5_000_000  # more markup than this makes a page slow to open
-_MOST_CHARTS = 300  # different ones: each takes up to a tenth of a second and 20 kB
+_MOST_CHARTS = 40  # different ones: each takes up to a tenth of a second and 20 kB
 _CELLS_OF_A_CHART = 100  # a larger canvas counts as several
 _MOST_STEPS_WITH_RESULTS = 25_000
 _SAMPLED_CASES = 10
@@ -56,7 +57,6 @@ class Trials(NamedTuple):
     cases: list[Markup]  # one for each row of the grid
     packed: bool
     shortening: Shortening
-    uncharted: int  # trials whose charts are shown as tables only
 
 
 def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
@@ -68,7 +68,7 @@ def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
     if cases.estimate(partial(cases.render, shortening=whole)) <= plain_budget:
         plain = [cases.render(row, whole) for row in range(len(grid))]
         if _size(plain) <= budget:
-            return Trials(plain, False, whole, cases.uncharted)
+            return Trials(plain, False, whole)
     for shortening in shortenings:
         pack = partial(cases.pack, shortening=shortening)
         last = shortening is shortenings[-1]
@@ -76,7 +76,7 @@ def render_trials(story: Story, grid: Sequence[GridRow], budget: int) -> Trials:
             packs = [pack(row) for row in range(len(grid))]
             if last or _size(packs) <= budget:
                 break
-    return Trials(packs, True, shortening, cases.uncharted)
+    return Trials(packs, True, shortening)
 
 
 class _Cases:
@@ -90,8 +90,7 @@ class _Cases:
         self._records: dict[tuple[str, str], list[TrialRecord]] = defaultdict(list)
         for key in sorted(records):
             self._records[key.case, key.model].append(records[key])
-        self._uncharted = set(_past_the_allowance(records.values(), story.board.default))
-        self.uncharted = len(self._uncharted)
+        self._left_to_the_script = set(_past_the_allowance(records.values(), story.board.default))
         self._draw_once = cache(draw_chart)
 
     def estimate(self, render: Callable[[int], Markup]) -> float:
@@ -110,10 +109,10 @@ class _Cases:
     def pack(self, row: int, shortening: Shortening) -> Markup:
         return Markup(base64.b64encode(gzip.compress(self.render(row, shortening).encode(), mtime=0)).decode())
 
-    def _repeat(self, record: TrialRecord, shortening: Shortening) -> tuple[int, str, list[Block], Draw | None]:
+    def _repeat(self, record: TrialRecord, shortening: Shortening) -> tuple[int, str, list[Block], Draw]:
         result = record.result
         detail = shortening.full_marks if result.task == 100 else shortening.lost_points
-        draw = None if result.key in self._uncharted else self._drawing
+        draw: Draw = chart_of if result.key in self._left_to_the_script else self._drawing
         return result.repeat + 1, trial_figures(result), list(_blocks(record, detail)), draw
 
     def _drawing(self, table: Table) -> Markup | None:
@@ -122,7 +121,7 @@ class _Cases:
 
 
 def _past_the_allowance(records: Iterable[TrialRecord], default: str | None) -> Iterator[TrialKey]:
-    """The trials whose canvases stay tables. The default's are drawn first, then those that lost points."""
+    """The trials whose charts are not drawn here. The default's are drawn first, then those that lost points."""
     drawn: set[object] = set()
     left: float = _MOST_CHARTS
     for record in sorted(records, key=lambda each: (each.result.model != default, each.result.task == 100)):

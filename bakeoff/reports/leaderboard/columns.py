@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bakeoff.domain.leaderboard import Interval, Leaderboard, Row, TagDetail
+from bakeoff.leaderboard.phrases import counted
 from bakeoff.reports.figures import UNKNOWN, dollars, percent, points, points_range, seconds, tokens, whole_points
 from bakeoff.reports.text import one_line
 
@@ -38,13 +39,14 @@ class Section(NamedTuple):
 
 
 def heading(board: Leaderboard) -> str:
-    kind = "scripted model" if board.scripted else "model"
-    models = f"{len(board.rows)} {kind}{'s' * (len(board.rows) != 1)}"
-    parts = [f"Run {board.run}", f"{models}, {board.cases:,} case{'s' * (board.cases != 1)}"]
+    models = counted(len(board.rows), "scripted model" if board.scripted else "model")
+    parts = [f"Run {board.run}", f"{models}, {counted(board.cases, 'case')}"]
     if board.spend_usd or any(row.cost_usd is not None for row in board.rows):
         parts.append(f"{dollars(board.spend_usd)} {'of scripted cost' if board.scripted else 'spent'}")
+    if board.judge_usd:  # by every judge that the run has had
+        parts[-1] += f" ({dollars(board.judge_usd)} on judging)"
     if board.judge:
-        parts.append(f"judge {board.judge}" + (f" ({dollars(board.judge_usd)} of it)" if board.judge_usd else ""))
+        parts.append(f"judge {board.judge}")
     return one_line(" · ".join(parts))
 
 
@@ -158,4 +160,4 @@ def _tag_column(tag: str, rows: Sequence[Row]) -> Column:
         Figure(main, f"{aside} on {detail.cases:,}".strip() if 0 < detail.cases < most else aside)
         for (main, aside), detail in zip(scores, details, strict=True)
     ]
-    return Column(f"{one_line(tag)}\n{most:,} case{'s' * (most != 1)}", figures)
+    return Column(f"{one_line(tag)}\n{counted(most, 'case')}", figures)

@@ -34,7 +34,7 @@ def leaderboard_markdown(board: Leaderboard, view: View = PLAIN_VIEW) -> str:
     if view.details:
         blocks.append(_bullets(separating_cases(board)))
     if board.limits:
-        blocks += ["**Limits**", _bullets(board.limits)]
+        blocks += ["**Limits**", _bullets(board.limits + board.fixes)]
     return "\n\n".join(filter(None, blocks))
 
 

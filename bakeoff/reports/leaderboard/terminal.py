@@ -1,6 +1,5 @@
 """The leaderboard in a terminal. No name or figure is ever cut: what does not fit moves to another line."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -57,6 +56,8 @@ def _lines(board: Leaderboard, view: View, console: Console) -> Iterator[Text]:
     yield from table
     if shows_frontier(board):
         yield from _paragraph(FRONTIER_LEGEND, console, "dim")
+    if "Out" in shown:
+        yield from _paragraph("Out is output tokens.", console, "dim")
     yield Text()
     yield from _paragraph(board.recommendation, console, "bold green" if board.default else "bold yellow")
     for sentence in board.confidence:
@@ -77,16 +78,9 @@ def _lines(board: Leaderboard, view: View, console: Console) -> Iterator[Text]:
             yield from _paragraph(line, console)
     if board.limits:
         yield Text()
-        yield from _limits(board, console)
-
-
-def _limits(board: Leaderboard, console: Console) -> Iterator[Text]:
-    style = "" if any(row.status == "incomplete" for row in board.rows) else "dim"
-    for limit in board.limits:
-        # A sentence a line, so that a command or a setting can be copied whole.
-        fits = cell_len(limit) <= min(console.width, _PROSE_WIDTH)
-        for sentence in [limit] if fits else re.split(r"(?<=\.) ", limit):
-            yield from _paragraph(sentence, console, style)
+        style = "" if any(row.status == "incomplete" for row in board.rows) else "dim"
+        for line in (*board.limits, *board.fixes):
+            yield from _paragraph(line, console, style)
 
 
 def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[str]]:
@@ -96,7 +90,7 @@ def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[
     recommend = [_Strip("Recommend", [Text(recommend_label(row), _STYLES[row.recommend]) for row in rows])]
     figures = [_aligned(column) for column in score_columns(board)]
     needed = [strip for strip in figures if strip.header != "Depth" or any(row.depth for row in rows)]
-    narrow = [strip._replace(header=strip.header.replace("Out tok", "Out\ntok")) for strip in needed]
+    narrow = [strip._replace(header=strip.header.replace("Out tok", "Out")) for strip in needed]
     for strips in (
         vendors + figures + recommend,
         vendors + needed + recommend,

@@ -76,14 +76,16 @@ class Story:
     def notices(self) -> list[tuple[str, str]]:
         """What a reader must know before believing the recommendation."""
         manifest, board = self.run.manifest, self.board
+        planned = len(manifest.cases) * manifest.options.repeats
         notices = [
             (manifest.origin == "demo", "Scripted", "These are scripted stand-ins, and say nothing of any real model."),
             (manifest.origin == "import", "Imported", "Another tool ran and scored these trials."),
             (not board.complete, "Incomplete", "Some trials have no score. They are left out, never counted as 0."),
             (
-                any(row.status == "stopped" for row in board.rows),
+                manifest.race and any(row.trials < planned for row in board.rows),
                 "Raced",
-                "Models that could no longer change the default were stopped, so their figures cover fewer cases.",
+                "To save money, trials that were unlikely to change the default were not run. The models' figures, "
+                "the default's too, may cover different cases; the notes say how many.",
             ),
         ]
         return [(title, text) for applies, title, text in notices if applies]

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from bakeoff.domain.rubric import Rubric, Rule
 from bakeoff.domain.task import Case
-from bakeoff.leaderboard.phrases import counted
-from bakeoff.reports.figures import dollars, seconds
+from bakeoff.leaderboard.phrases import counted, exact, exact_points, listed
 from bakeoff.reports.story.outline import Story
 from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line, Quote, shortened, table_of
 from bakeoff.reports.trial.parts import prompt_blocks
@@ -35,19 +34,21 @@ def scoring_rules(story: Story) -> list[tuple[str, str]]:
     )
     gates = [
         *([f"score at least {policy.min_task:g}"] if policy.min_task is not None else []),
-        *([f"cost at most {dollars(policy.max_cost)} a trial"] if policy.max_cost is not None else []),
-        *([f"take at most {seconds(policy.max_seconds)} a trial"] if policy.max_seconds is not None else []),
+        *([f"cost at most ${exact(policy.max_cost)} a trial"] if policy.max_cost is not None else []),
+        *([f"take at most {exact(policy.max_seconds)}s a trial"] if policy.max_seconds is not None else []),
         *(["fail no blocking check"] if any(check.blocking for each in rubrics for check in each.checks) else []),
     ]
     pick = "cheapest" if policy.prefer == "cost" else "fastest"
-    margin = f"{policy.margin:g} point{'s' * (policy.margin != 1)}"
-    default = f"The {pick} model that scores above 0 and within {margin} of the best."
+    default = f"The {pick} model that scores above 0 and within {exact_points(policy.margin)} of the best."
     if manifest.race:
         default += " This run was a race, which forecast that model without running every trial."
     rules.append(("The default", default + (f" To be considered, it must {' and '.join(gates)}." if gates else "")))
     if any(spec.kind == "model" for spec in manifest.candidates):
         limits = f"{counted(manifest.options.max_steps, 'step')} and {counted(manifest.options.timeout, 'second')}"
-        rules.append(("The harness", f"Every model had the same prompt and tools, and up to {limits} a trial."))
+        harness = f"Every model had the same prompt and tools, and up to {limits} a trial."
+        if pipelines := [spec.name for spec in manifest.candidates if spec.kind != "model"]:
+            harness += f" Pipelines used their own: {listed(pipelines)}."
+        rules.append(("The harness", harness))
     return rules
 
 

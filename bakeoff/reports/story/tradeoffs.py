@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bakeoff.domain.leaderboard import Interval, Leaderboard, Row
+from bakeoff.leaderboard.phrases import exact
 from bakeoff.reports.figures import dollars, points, seconds
 
 
@@ -33,7 +34,7 @@ class Tradeoff:
         return f"{self.measure.capitalize()} per trial"
 
     def tick(self, value: float) -> str:
-        digits = f"{value:,.12f}".rstrip("0").rstrip(".")
+        digits = exact(value)
         dimes = self.measure == "cost" and digits[-2:-1] == "."
         return self.unit.format(digits + "0" * dimes)
 

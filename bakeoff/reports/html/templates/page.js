@@ -1,5 +1,4 @@
-// The page reads without this. It unpacks a large run's trials, and lets the keyboard close a trial.
-"use strict";
+// The page reads without this. It unpacks a large run's trials, has their charts drawn, and lets the keyboard close one.
 let opened = null;
 
 async function unpack(row) {
@@ -24,6 +23,9 @@ async function followAddress() {
   opened = document.getElementById(id);
   opened?.classList.add("open");
   opened?.querySelector("header a").focus();
+  for (const holder of opened?.querySelectorAll("[data-chart]") ?? []) {
+    holder.replaceChildren(drawChart(JSON.parse(holder.dataset.chart)));
+  }
 }
 
 addEventListener("hashchange", followAddress);
