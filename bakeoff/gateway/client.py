@@ -22,14 +22,6 @@ from bakeoff.gateway.secrets import Redactor
 from bakeoff.gateway.translation import litellm_environment
 from bakeoff.gateway.wire import Exchange, NoResponseError, Wire
 
-# Keys, addresses and the loop's own fields are refused earlier, as the config is read.
-_RESERVED_PARAMS = {
-    **dict.fromkeys(["functions", "stream_options", "n"], "every model runs in the same loop"),
-    **dict.fromkeys(["num_retries", "max_retries", "caching"], "it would hide calls from the meter"),
-    **dict.fromkeys(["drop_params", "additional_drop_params"], "no parameter is dropped in silence"),
-    "timeout": "--timeout sets it for every model",
-}
-
 
 class Gateway:
     """Making one checks every model's set-up with no request. Calls are made inside `async with`."""
@@ -125,12 +117,8 @@ class Gateway:
 
 
 def _route(spec: ModelSpec, env: Mapping[str, str]) -> Route:
-    extra = spec.params.get("extra_body")
     if spec.base_url and "extra_headers" in spec.params:
         raise InputError("remove extra_headers from its params: at a base URL they would be sent in the body.")
-    for name in (*spec.params, *(extra if isinstance(extra, dict) else ())):
-        if name in _RESERVED_PARAMS:
-            raise InputError(f"remove {name} from its params: {_RESERVED_PARAMS[name]}.")
     return DirectRoute(spec, spec.base_url, env) if spec.base_url else ProviderRoute(spec, env)
 
 

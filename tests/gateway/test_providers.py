@@ -226,7 +226,6 @@ def test_every_fault_of_name_and_key_is_in_one_message():
         (GPT, {"temperature": 0}, "temperature=0"),
         (CLAUDE, {"seed": 1}, "seed"),
         (GEMINI, {"temprature": 0.5}, "temprature"),
-        (GPT, {"reasoning_effort": "low", "drop_params": True}, "remove drop_params"),
         ("zai/glm", {}, "ZAI_API_KEY is not set"),  # LiteLLM would send OpenAI's
     ],
 )

@@ -44,8 +44,6 @@ def test_every_fault_of_set_up_is_in_one_message():
         "PASTED holds a line break": {"api_key_env": "PASTED"},
         "should look like http://": {"base_url": "localhost:8000/v1"},
         "holds a password": {"base_url": "http://me:hunter2@127.0.0.1/v1"},
-        "remove num_retries": {"params": {"num_retries": 3}},
-        "remove n ": {"params": {"extra_body": {"n": 2}}},
         "remove extra_headers": {"params": {"extra_headers": {"Authorization": "hunter2"}}},
     }
     common = {"model": "m", "base_url": "http://127.0.0.1/v1", "price": PRICE}
