@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any
 
 import typer
-from rich.console import Console
+from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
@@ -22,7 +22,7 @@ from bakeoff.cli.output import warn
 from bakeoff.domain.run import Manifest
 from bakeoff.reports.figures import dollars
 from bakeoff.reports.text import plain
-from bakeoff.store.run import Run
+from bakeoff.store.run import MANIFEST, Run
 
 _INTERRUPTED = 130
 _SECONDS_BETWEEN_LINES = 15  # in a log, where a bar can't be redrawn
@@ -71,21 +71,21 @@ class Progress:
             status += f", {dollars(self._spent)} spent"
         return status if options.budget is None else f"{status}, budget ${options.budget:g}"
 
-    def _bars(self) -> Table:
-        bars = Table.grid(Column(overflow="fold"), Column(), Column(justify="right"), Column(), padding=(0, 2))
+    def _bars(self) -> Group:
         if (manifest := self.manifest) is None:
-            return bars
+            return Group()
+        bars = Table.grid(Column(overflow="fold"), Column(), Column(justify="right"), Column(), padding=(0, 2))
         planned = len(manifest.cases) * manifest.options.repeats
         for model in manifest.models:
             done, errors = self._finished[model], self._errors[model]
             trouble = Text(f"{errors} unfinished" if errors else "", "yellow")
             bars.add_row(Text(plain(model)), ProgressBar(planned, done, width=28), f"{done}/{planned}", trouble)
-        bars.caption = Text(f"{self._status(manifest)}, {monotonic() - self._began:.0f}s")
-        bars.caption_justify = "left"
-        return bars
+        # Not a caption: that is padded to the edge, where an echoed ^C would wrap and leave a line behind.
+        return Group(bars, Text(f"{self._status(manifest)}, {monotonic() - self._began:.0f}s"))
 
 
-def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], runs_dir: Path) -> Run:
+def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], place: Path) -> Run:
+    """`place` is the stored run's folder, or the folder in which a new run is made."""
     progress = Progress()
 
     async def until_terminated() -> Run:
@@ -103,7 +103,8 @@ def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], runs_dir: Path) -
         if progress.manifest is None:
             warn("Interrupted.")
         else:
-            run = progress.manifest.id if runs_dir == RUNS else shlex.quote(str(runs_dir / progress.manifest.id))
+            folder = place if (place / MANIFEST).exists() else place / progress.manifest.id
+            run = shlex.quote(folder.name if folder.parent == RUNS else str(folder))
             warn(f"Interrupted. All that finished is stored; go on with: bakeoff resume {run}")
         raise typer.Exit(_INTERRUPTED) from None
     finally:

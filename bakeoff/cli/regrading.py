@@ -7,7 +7,7 @@ import typer
 from bakeoff.cli import options as shared
 from bakeoff.cli import run_options as flag
 from bakeoff.cli.options import RUNS, Format
-from bakeoff.cli.running import conclude
+from bakeoff.cli.running import INCOMPLETE, conclude
 from bakeoff.errors import InputError
 
 
@@ -31,7 +31,7 @@ def regrade(
 ) -> None:
     """Grade stored answers again, by a changed rubric or another judge."""
     from bakeoff.cli.judging import print_judges
-    from bakeoff.cli.output import policy_from
+    from bakeoff.cli.output import policy_from, warn
     from bakeoff.cli.progress import watch
     from bakeoff.runner.regrade import regrade_run
     from bakeoff.runner.request import Host
@@ -43,9 +43,12 @@ def regrade(
         lambda progress: regrade_run(
             stored, Host(progress, config), sources=task or (), judge=judge, base_url=base_url, budget=budget
         ),
-        runs_dir,
+        stored.folder,
     )
     conclude(regraded, policy, format)
+    if judge and judge not in [spec.name for spec in regraded.manifest.judges]:
+        warn(f"{judge} gave no verdict, so it does not judge this run. Mend its name or key, and regrade again.")
+        raise typer.Exit(INCOMPLETE)
     if judge and len(regraded.manifest.judges) > 1:
         print_judges(regraded, policy)
 

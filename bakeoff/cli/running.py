@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bakeoff.domain.policy import Policy
     from bakeoff.store.run import Run
 
-_INCOMPLETE = 3
+INCOMPLETE = 3
 
 
 def register(app: typer.Typer) -> None:
@@ -150,9 +150,7 @@ def resume(
     stored = find_run(runs_dir, run)
     policy = policy_from(stored.manifest.policy, margin=margin)
     added = split_commas(models)
-    made = watch(
-        lambda progress: resume_run(stored, Host(progress, config, ray=ray), added, budget), stored.folder.parent
-    )
+    made = watch(lambda progress: resume_run(stored, Host(progress, config, ray=ray), added, budget), stored.folder)
     conclude(made, policy, format, expect_default)
 
 
@@ -160,4 +158,4 @@ def conclude(run: "Run", policy: "Policy", format: Format, expect_default: str |
     from bakeoff.cli.output import present
 
     if not present(run, policy, format, expect_default=expect_default).complete:
-        raise typer.Exit(_INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)

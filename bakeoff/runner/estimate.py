@@ -9,9 +9,11 @@ from tempfile import TemporaryDirectory
 from bakeoff.domain.candidate import CandidateSpec, ModelSpec
 from bakeoff.domain.estimate import Estimate, EstimateRow
 from bakeoff.domain.task import Task
+from bakeoff.errors import InputError
+from bakeoff.loading.config import read_environment
 from bakeoff.runner.request import Host, RunRequest
 from bakeoff.runner.selection import choose_cases
-from bakeoff.runner.setup import check_judge, resolve_candidates, resolve_judge, warn_of_few_cases
+from bakeoff.runner.setup import check_judge, make_gateway, resolve_candidates, resolve_judge, warn_of_few_cases
 from bakeoff.store.run import Run, all_runs
 
 Costs = dict[str, dict[str, list[float]]]  # task -> case -> what each earlier trial cost
@@ -24,6 +26,10 @@ def estimate_run(request: RunRequest, host: Host) -> Estimate:
     with TemporaryDirectory() as scratch:
         tasks, _ = choose_cases(request, Path(scratch), host.observer)
     check_judge(tasks, candidates, judge, host.observer)
+    try:
+        make_gateway([*candidates, judge], read_environment(), {})
+    except InputError as error:  # an estimate needs no key
+        host.observer.warn(f"The run itself would not start. {error}")
     warn_of_few_cases(request, tasks, host.observer)
     names = {task.name for task in tasks}
     earlier = [run for run in all_runs(request.runs_dir) if names & {task.name for task in run.manifest.tasks}]

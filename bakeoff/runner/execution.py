@@ -38,7 +38,7 @@ class _Execution:
         self._finished = Counter(result.model for result in self._earlier)
         observer.started(writer.manifest, self._finished)
         self._scheduler = scheduler_for(writer, observer)
-        self._scheduler.learn(self._earlier)
+        self._scheduler.learn(self._earlier, writer.run().spend().judge_usd)
         self._grader = Grader(writer, gateway, self._scheduler)
         self._backlog = Backlog(writer.run(), {result.key for result in self._earlier})
         self._plan: Plan
@@ -121,9 +121,7 @@ class _Execution:
                 reasons[model] = lane.halted
             elif budget is not None and not manifest.race and self._finished[model] + self._errors[model] < planned:
                 reasons[model] = f"the budget of ${budget:g} has no room for its next trial."
-        if (judge := self._grader.lane) and judge.halted:
-            reasons[f"{judge.name} (judge)"] = judge.halted
-        return reasons
+        return reasons | self._grader.halted
 
     def _lag_warning(self, lag: LagMeter) -> list[str]:
         shares = {
@@ -135,7 +133,7 @@ class _Execution:
         who = "every model" if len(late) == len(self._seconds) > 1 else ", ".join(late)
         warning = (
             f"bakeoff's own lag is up to {min(1, max(shares.values())):.0%} of the seconds of {who}. "
-            "For exact seconds, lower --concurrency or use a quieter machine."
+            "For exact seconds, lower the concurrency or use a quieter machine."
         )
         self._observer.warn(warning)
         return [warning]

@@ -25,11 +25,17 @@ class Grader:
         self._concurrency = writer.manifest.options.concurrency
         judge = writer.manifest.judge
         self._judge = judge.name if judge else None
-        self.lane = Lane(judge.name, self._concurrency, by_judge=True) if judge else None
+        self._lane = Lane(judge.name, self._concurrency, by_judge=True) if judge else None
+        self.refused = False  # the judge's key or name
+
+    @property
+    def halted(self) -> dict[str, str]:
+        """The judge's entry in the manifest's `halted`."""
+        return {f"{lane.name} (judge)": lane.halted} if (lane := self._lane) and lane.halted else {}
 
     async def ask(self, trial: Trial, account: Account, have: Sequence[Verdict] = ()) -> list[Verdict]:
         """All the verdicts on this trial, after asking the judge for those that it lacks."""
-        verdicts, lane = list(have), self.lane
+        verdicts, lane = list(have), self._lane
         if lane is None or lane.halted:
             return verdicts
 
@@ -38,21 +44,28 @@ class Grader:
             verdicts.append(verdict)
 
         case = self._cases[trial.case]
+        lane.open_trials += 1
         try:
             await ask_judge(
                 self._gateway, lane.name, trial, case, have, lambda: self._scheduler.pacer(lane, account), record
             )
+            asked = verdicts[len(have) :]
+            if asked and not any(verdict.replied for verdict in asked) and lane.is_down_after_outage():
+                self._scheduler.halt(lane, asked[-1].explanation)
         except RefusedError as error:
+            self.refused = True
             self._scheduler.halt(lane, str(error))
-        except HaltedError:
-            pass  # its verdicts stay missing, which the leaderboard reports
+        except HaltedError as error:
+            self._scheduler.halt(lane, str(error))
+        finally:
+            lane.open_trials -= 1
         return verdicts
 
     async def catch_up(self, keys: Collection[TrialKey]) -> None:
         """Asks for the verdicts that these stored trials lack."""
-        if self.lane is None or not keys:
+        if self._lane is None or not keys:
             return
-        run, account = self._writer.run(), Account(self.lane)
+        run, account = self._writer.run(), Account(self._lane)
         have = verdicts_by_trial(run, self._judge, keys.__contains__)
         trials = (trial for trial in run.trials() if trial.outcome and trial.key in keys)
 

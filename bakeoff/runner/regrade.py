@@ -20,7 +20,7 @@ from bakeoff.store.writer import RunWriter
 _STALE = (
     "The stored answers are to the task as it was, so they can't be regraded. Undo the change, or use `bakeoff run`."
 )
-_CUT_SHORT = "A regrade was cut short, so old and new grades may be mixed. Run `bakeoff regrade` again."
+_CUT_SHORT = "A regrade was cut short, so old and new grades may be mixed until it is run again."
 
 
 async def regrade_run(
@@ -44,18 +44,21 @@ async def regrade_run(
         lacking = _lacking_verdicts(Run(run.folder, manifest, tasks), judges[-1].name) if judges else set()
         gateway = make_gateway(judges[-1:] if lacking else (), read_environment(), manifest.prices)
         warnings = tuple(warning for warning in manifest.warnings if warning != _CUT_SHORT)
-        writer.update_manifest(
-            judges=judges,
-            prices={**manifest.prices, **gateway.prices},
-            options=with_budget(manifest.options, budget),
-            warnings=(*warnings, _CUT_SHORT),
-            **task_entries(tasks),
-        )
-        writer.write_tasks(tasks)
-        if lacking:
-            async with gateway:
-                grader = Grader(writer, gateway, scheduler_for(writer, host.observer))
-                await grader.catch_up(lacking)
+        async with gateway:
+            writer.update_manifest(
+                judges=judges,
+                prices={**manifest.prices, **gateway.prices},
+                options=with_budget(manifest.options, budget),
+                warnings=(*warnings, _CUT_SHORT),
+                **task_entries(tasks),
+            )
+            writer.write_tasks(tasks)
+            grader = Grader(writer, gateway, scheduler_for(writer, host.observer))
+            await grader.catch_up(lacking)
+        # A mistyped name or key must not take the leaderboard away. A rubric that had no judge now needs this one.
+        if grader.refused and not _has_replied(run, judge) and (manifest.judges or not _needs_judge(tasks)):
+            judges = manifest.judges
+            writer.update_manifest(judges=judges, prices=manifest.prices)
         # Earlier judges' grades follow the rubric too, from the verdicts that they gave.
         for name in [spec.name for spec in judges] or [None]:
             stored = run.grades(name)
@@ -76,6 +79,14 @@ def _current_tasks(run: Run, sources: Sequence[str], host: Host) -> tuple[Task, 
 
 def _lacking_verdicts(run: Run, judge: str) -> set[TrialKey]:
     return {grade.key for _, grade in grade_stored(run, judge, lambda _: True) if grade.missing_verdicts}
+
+
+def _has_replied(run: Run, judge: str | None) -> bool:
+    return any(verdict.judge == judge and verdict.replied for verdict in run.verdicts())
+
+
+def _needs_judge(tasks: Sequence[Task]) -> bool:
+    return any(case.rubric.needs_judge for task in tasks for case in task.cases)
 
 
 def _judges(run: Run, name: str | None, base_url: str | None, host: Host) -> tuple[ModelSpec, ...]:

@@ -91,7 +91,7 @@ def _check_functions(busy: Sequence[CandidateSpec], host: Host) -> None:
     for spec in busy:
         if isinstance(spec, FunctionSpec) and spec.name not in host.functions:
             raise InputError(
-                f"{spec.name!r} is a Python function. Pass it again: bakeoff.resume(models={{name: function}})."
+                f"{spec.name!r} is a Python function. Pass it again, from Python: run.resume(models=[function])."
             )
 
 

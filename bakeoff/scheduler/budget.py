@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from bakeoff.scheduler.lane import Lane
 
 _FLOAT_NOISE = 1e-9
-# Calls overlap only while all of them could cost twice the dearest so far. Nearer the cap they go one by one.
-_HEADROOM = 2
+_DEAREST_FIRST_CALL_USD = 5
+_DEAREST_FIRST_TRIAL = 100  # times the dearest rival's
 
 
 class Reservation(NamedTuple):
@@ -26,13 +26,12 @@ class Budget:
         left = self.cap - spent
         if (left <= _FLOAT_NOISE and expected != 0) or (expected or 0) > left + _FLOAT_NOISE:
             return "spent"
-        wanted = Reservation(max(expected or 0, lane.call_costs.largest), blind=expected is None)
-        if self._held:
-            # One blind call at a time, since each of them could be the one that passes the cap.
-            if wanted.blind and any(held.blind for held in self._held):
-                return "wait"
-            if _HEADROOM * (wanted.usd + sum(held.usd for held in self._held)) > left:
-                return "wait"
+        wanted = Reservation(lane.call_costs.worst(request_size), blind=expected is None)
+        together = [wanted, *self._held]
+        # Calls overlap only while the worst of each would fit. One call may always go, and so may one blind call.
+        blind_rivals = sum(held.blind for held in self._held) if wanted.blind else 0
+        if self._held and sum(each.usd for each in together) + blind_rivals * _DEAREST_FIRST_CALL_USD > max(0, left):
+            return "wait"
         self._held.append(wanted)
         return wanted
 
@@ -47,13 +46,13 @@ class Budget:
             return lane.open_trials == 0 and spent < self.cap - _FLOAT_NOISE
         turn = lane.started_trials + 1
         behind = [rival for rival in rivals if rival.started_trials < turn] if self._even else [lane]
-        # A rival's first trial is waited for, since it may be dear. One that is failing holds up no one.
-        if any(rival.trial_cost.value is None and not rival.failing for rival in behind):
-            return False
         dearest = max(rival.trial_cost.value or 0 for rival in rivals)
 
         def cost(of: Lane) -> float:
-            return dearest if of.trial_cost.value is None else of.trial_cost.value
+            if of.trial_cost.value is not None:
+                return of.trial_cost.value
+            # A rival's first trial may be dear, so a tight budget waits for it. One that is failing holds up no one.
+            return dearest if of.failing else dearest * _DEAREST_FIRST_TRIAL
 
         owed = sum(max(0, cost(of) - paid) for of, paid in open_trials)
         wanted = sum(cost(rival) * (turn - rival.started_trials) for rival in behind)

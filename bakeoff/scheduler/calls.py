@@ -104,7 +104,7 @@ class Turnstile:
             reservation = self.budget.reserve(lane, pacer.request_size, self.spent)
             if reservation == "spent":
                 self.out_of_money = True
-                raise HaltedError("the budget is spent")
+                raise HaltedError(f"the budget of ${self.budget.cap:g} has no room for its next call.")
             if reservation == "wait":
                 return False
             pacer.reservation = reservation

@@ -25,13 +25,14 @@ class Lane:
         self._allowance = float(self.ceiling)
         self._narrowed_at = 0.0
         self._outages = 0
+        self._wave = 0
 
     @property
     def limit(self) -> int:
         return int(self._allowance)
 
     def replied(self) -> None:
-        self._outages = 0
+        self._outages = self._wave = 0
         self._allowance = min(self.ceiling, self._allowance + 1 / self._allowance)
 
     def rate_limited(self, sent_at: float) -> None:
@@ -43,4 +44,5 @@ class Lane:
     def is_down_after_outage(self) -> bool:
         """Counts a trial lost to an outage. Two full waves with no reply between mean the model, not a case."""
         self._outages += 1
-        return self._outages >= max(_FEWEST_OUTAGES_TO_STOP, 2 * self.limit)
+        self._wave = max(self._wave, min(self.limit, self.open_trials))
+        return self._outages >= max(_FEWEST_OUTAGES_TO_STOP, 2 * self._wave)

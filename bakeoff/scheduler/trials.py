@@ -1,7 +1,7 @@
 """Keeps the run's concurrency filled with the trials that a plan offers."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
 from bakeoff.domain.protocols import Plan
@@ -46,13 +46,13 @@ class Scheduler:
     def spent(self) -> float:
         return self._turnstile.spent
 
-    def learn(self, earlier: Iterable[Result]) -> None:
+    def learn(self, earlier: Sequence[Result], judge_usd: float) -> None:
         """Takes up from the trials that were finished before a resume."""
         for result in earlier:
             lane = self.lanes[result.model]
             lane.started_trials += 1
             if result.cost_usd is not None:
-                lane.trial_cost.add(result.cost_usd)
+                lane.trial_cost.add(result.cost_usd + judge_usd / len(earlier))
 
     def pacer(self, lane: Lane, account: Account) -> CallPacer:
         return CallPacer(self._turnstile, lane, account)

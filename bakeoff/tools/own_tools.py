@@ -35,7 +35,9 @@ class OwnTools:
 
     async def _served(self, server: McpServer, task: Task) -> list[Tool]:
         if importlib.util.find_spec("mcp") is None:
-            raise InputError(f"{task.source} has MCP tools, which need an extra: pip install 'bakeoff[mcp]'")
+            raise InputError(
+                f"{task.source} has MCP tools, which need an extra. In a clone of bakeoff: uv tool install '.[mcp]'"
+            )
         from bakeoff.tools.mcp_server import McpConnection
 
         connection = McpConnection(server, task.folder, self._env, self._redact)

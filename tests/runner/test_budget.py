@@ -3,9 +3,9 @@
 import pytest
 
 import bakeoff
-from support.answers import boxes, count_box, right_in
+from support.answers import box_of, boxes, count_box, right_in
 from support.cli import SEED_TASK, by_model
-from support.server import Server, say
+from support.server import Server, query, say
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -38,15 +38,31 @@ def test_costs_that_grow_pass_the_cap_by_one_call_at_most(tmp_path, budget):
     assert budget / 2 <= server.billed <= budget + 0.05
 
 
+def test_a_cheap_first_case_does_not_open_the_floodgates(cli):
+    with Server(lambda request: count_box(cost=0.04 if box_of(request) else 0.002, delay=0.02)) as server:
+        run(server, cli.folder, ["a", "b"], cli.write("task.yaml", boxes(60)), budget=0.5, concurrency=64)
+    assert 0.4 <= server.billed <= 0.54
+
+
+def test_a_large_tool_result_does_not_end_the_run(tmp_path):
+    large = say(calls=[query("SELECT repeat('x', 200) FROM range(200)")], cost=0.01)
+    with Server(lambda request: right_in(3, request, cost=0.01) if request.step else large) as server:
+        board = run(server, tmp_path, ["a", "b"], repeats=10, budget=0.2).leaderboard()
+    assert [row.trials for row in board.rows] == [3, 3]
+
+
 def test_the_judge_is_inside_the_budget(cli):
     criteria = [{"criterion": f"Says thing {n}.", "points": 1} for n in range(4)]
     cases = [{"id": f"c{n}", "prompt": "Speak.", "rubric": criteria} for n in range(20)]
     verdict = '{"explanation": "It does.", "criteria_met": true}'
     with Server(lambda request: say(verdict if request.model == "judge" else "Things.", cost=0.01)) as server:
         task = cli.write("task.yaml", {"cases": cases})
-        board = run(server, cli.folder, ["a", "b"], task, judge="judge", budget=0.45).leaderboard()
-    assert server.billed == pytest.approx(0.4)
-    assert (board.judge_usd, [row.trials for row in board.rows]) == (pytest.approx(0.32), [4, 4])
+        stored = run(server, cli.folder, ["a", "b"], task, judge="judge", budget=0.45)
+        board = stored.leaderboard()
+        assert server.billed == pytest.approx(0.4)
+        assert (board.judge_usd, [row.trials for row in board.rows]) == (pytest.approx(0.32), [4, 4])
+        board = stored.resume(budget=0.65).leaderboard()
+    assert (server.billed, [row.trials for row in board.rows]) == (pytest.approx(0.6), [6, 6])
 
 
 def test_a_model_of_unknown_cost_is_stopped_until_it_has_a_price(cli):
@@ -72,3 +88,4 @@ def test_a_dry_run_spends_nothing_and_estimates_from_earlier_trials(cli):
         estimate = cli.json(*command)
     assert (estimate["trials"], estimate["estimate_usd"]) == (40, pytest.approx(0.8))
     assert len(server.requests) == 2
+    assert "ANTHROPIC_API_KEY" in cli("run", task, "--models", "anthropic/claude-sonnet-4-5", "--dry-run").stderr

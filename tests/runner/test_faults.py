@@ -1,11 +1,13 @@
 """One model's trouble never costs another's results."""
 
+import asyncio
+
 import pytest
 
 import bakeoff
 from support.answers import boxes, count_box
 from support.cli import by_model
-from support.server import Server, fail
+from support.server import Server, fail, say
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -22,19 +24,54 @@ def test_models_take_turns_within_the_concurrency(cli):
     assert server.peak_in_flight == 1
 
 
-def test_a_rate_limited_model_makes_way_and_then_sends_fewer_at_once(cli):
-    def script(request):
-        if request.model == "free":
-            return count_box()
-        return fail(429, retry_after=2) if len(server.calls("limited")) <= 8 else count_box(delay=0.05)
+def run_until(reached, cli, server, models, cases, **options):
+    """Cancels the run once the server has seen enough. It never does if a model is held up."""
 
-    with Server(script) as server:
-        board = run(cli, server, ["limited", "free"], 16, concurrency=8).leaderboard()
-    assert [(row.task, row.trials) for row in board.rows] == [(100, 16)] * 2
-    retries = server.calls("limited")[8:]
-    assert server.calls("free")[-1].at < retries[-8].at
-    # Each takes 0.05 s, so starts less than that apart were in flight together.
-    assert sum(request.at < retries[0].at + 0.05 for request in retries) <= 4
+    async def watch():
+        task = cli.write("task.yaml", boxes(cases))
+        running = asyncio.create_task(
+            bakeoff.run_async(task, models=models, base_url=server.url, runs_dir=cli.folder / "runs", **options)
+        )
+        while not reached():
+            assert not running.done(), running.result()
+            await asyncio.sleep(0.01)
+        running.cancel()
+        await asyncio.wait([running])
+
+    asyncio.run(asyncio.wait_for(watch(), 90))
+
+
+@pytest.mark.parametrize("budget", [None, 1])
+def test_a_rate_limited_model_makes_way(cli, budget):
+    with Server(lambda request: count_box() if request.model == "free" else fail(429, retry_after=100)) as server:
+        run_until(lambda: len(server.calls("free")) == 30, cli, server, ["limited", "free"], 30, budget=budget)
+    asked = [request.text for request in server.calls("limited")]
+    assert len(set(asked)) == len(asked) <= 8
+
+
+def test_an_ample_budget_does_not_wait_for_a_slow_first_trial(cli):
+    with Server(lambda request: count_box(delay=100 if request.model == "slow" else 0)) as server:
+        run_until(lambda: len(server.calls("quick")) == 30, cli, server, ["slow", "quick"], 30, budget=20)
+    assert len(server.calls("slow")) == 1
+
+
+def test_calls_narrow_to_what_a_server_takes_at_once(cli):
+    with Server(lambda request: fail(429, retry_after=0) if server.in_flight >= 3 else count_box(delay=0.03)) as server:
+        [row] = run(cli, server, ["a"], 60, concurrency=32).leaderboard().rows
+    assert (row.task, row.trials) == (100, 60)
+    assert len(server.requests) < 60 * 3
+
+
+def test_a_judge_in_a_lasting_outage_is_stopped_and_resumed(cli):
+    cases = [{"prompt": f"Speak {n}.", "rubric": [{"criterion": "Speaks.", "points": 1}]} for n in range(20)]
+    replies = {"a": say("Words."), "judge": fail(503, retry_after=0)}
+    with Server(lambda request: replies[request.model]) as server:
+        options = {"base_url": server.url, "runs_dir": cli.folder / "runs", "concurrency": 1}
+        stored = bakeoff.run(cli.write("task.yaml", {"cases": cases}), models=["a"], judge="judge", **options)
+        assert len({request.text for request in server.calls("judge")}) == 5
+        replies["judge"] = say('{"explanation": "It does.", "criteria_met": true}')
+        [row] = stored.resume().leaderboard().rows
+    assert (row.task, row.trials, len(server.calls("a"))) == (100, 20, 20)
 
 
 def test_a_refused_key_or_a_lasting_outage_stops_that_model_alone(cli):

@@ -6,7 +6,7 @@ import pytest
 
 from support.answers import box_of, boxes, count_box
 from support.cli import by_model
-from support.server import Server
+from support.server import Server, fail, say
 
 
 @pytest.fixture
@@ -83,3 +83,14 @@ def test_a_sample_and_the_hardest_cases_can_be_run_again_by_name(cli):
 def test_a_run_from_a_later_format_is_refused(cli):
     cli.write("runs/later/manifest.json", {"format": 99})
     assert "Upgrade bakeoff" in cli("leaderboard", exit=2).stderr
+
+
+def test_a_second_judge_that_is_refused_leaves_the_first_in_force(cli):
+    task = cli.write("task.yaml", {"cases": [{"prompt": "Speak.", "rubric": [{"criterion": "Speaks.", "points": 1}]}]})
+    verdict = say('{"explanation": "It does.", "criteria_met": true}', cost=0.01)
+    replies = {"a": say("Words.", cost=0.01), "first": verdict, "second": verdict, "mistyped": fail(404)}
+    with Server(lambda request: replies[request.model]) as server:
+        before = cli.run(server, task, ["a"], "--judge", "first", "--budget", 0.025)
+        assert "mistyped gave no verdict" in cli("regrade", "--judge", "mistyped", "--budget", 0.035, exit=3).stderr
+        assert cli.json("leaderboard") == before
+        assert "budget of $0.02 " in cli("regrade", "--judge", "second", "--budget", 0.02, exit=3).stderr

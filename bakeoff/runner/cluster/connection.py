@@ -21,7 +21,9 @@ _SWITCHES = {
 def connected(address: str) -> Iterator[None]:
     """A program that has already called ray.init keeps its own connection."""
     if find_spec("ray") is None:
-        raise InputError("--ray needs an extra, here and on every node: pip install 'bakeoff[ray]'")
+        raise InputError(
+            "--ray needs an extra, here and on every node. In a clone of bakeoff: uv tool install '.[ray]'"
+        )
     os.environ.update(_SWITCHES)
     import ray
 

@@ -85,7 +85,7 @@ class Pool:
                 except WorkerLostError as error:
                     failed_starts += 1
                     if failed_starts == _LOSSES:
-                        raise InputError(f"{error} Every node needs the same Python and 'bakeoff[ray]'.") from None
+                        raise InputError(f"{error} Every node needs the same Python and the ray extra.") from None
         except (InputError, TypeError) as error:  # Ray raises the second for a function that it can't pickle
             self._fault = f"A Ray worker could not start. {error}"
         finally:
