@@ -10,7 +10,7 @@ from bakeoff.datasets.source import DateOrder
 
 _ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) ?(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(\d\d):?(\d\d)?)$"
 _ZONED = re.compile(_ZONE)
-_TIME = re.compile(r"(T|,? +)\d\d?:\d\d(:\d\d)?(\.\d{1,9})?( ?[AP]M)?$", re.I | re.A)
+_TIME = re.compile(r"(T| at |,? +)\d\d?:\d\d(:\d\d)?(\.\d{1,9})?( ?[AP]M)?$", re.I | re.A)
 _NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)", re.A)
 _WORDS = {
     "%b": "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec",

@@ -54,20 +54,29 @@ def _separator(lines: list[str], *, is_header_known: bool) -> str:
 
 
 def _lines(text: Iterable[str], separator: str, source: DataSource) -> Iterator[Line]:
-    ended = False
+    row: list[str] = []
 
-    def without_padding() -> Iterator[str]:
-        nonlocal ended
-        yield from (line.replace("\0", "") for line in text)
-        ended = True
+    def recorded() -> Iterator[str]:
+        for line in chain(text, ["\n"]):  # with a line after the last, an open quote always spans two
+            row.append(line.replace("\0", ""))
+            yield row[-1]
 
-    reader = csv.reader(without_padding(), delimiter=separator, skipinitialspace=True)
     number = 1
     try:
-        for cells in reader:
-            if ended:  # only an open quote makes the reader look past the last line
-                raise csv.Error("a quotation mark opens here and is never closed")
+        for cells in csv.reader(recorded(), delimiter=separator, skipinitialspace=True):
+            if len(row) > 1:
+                _refuse_stray_quote(row, separator)
             yield Line(number, cells)
-            number = reader.line_num + 1
+            number += len(row)
+            row.clear()
     except csv.Error as error:
         raise InputError(f"{source.file}, line {number}: {error}.") from None
+
+
+def _refuse_stray_quote(lines: list[str], separator: str) -> None:
+    """Within a line it is harmless. Across lines, it would swallow the rows up to the next one."""
+    unpadded = (re.sub('" +', '"', line) for line in lines)
+    try:
+        next(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise csv.Error("a quotation mark opens here and is never closed at the end of a cell") from None

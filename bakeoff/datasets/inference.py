@@ -68,7 +68,7 @@ def propose(cells: Collection[str], forced: ColumnKind | None, order: DateOrder 
             return [reading for reading in readings if forced == "number" or reading.type == "BIGINT"]
         case "date" | "timestamp":
             return date_readings(cells, order) or coded_date_readings(cells)
-    if not all(re.search(r"\d", cell) for cell in cells):
+    if not all(re.search(r"[\d-]", cell) for cell in cells):
         return cast_reading("BOOLEAN", _BOOLEAN, cells)
     return number_readings(cells) or date_readings(cells, order) or cast_reading("TIME", _TIME, cells)
 

@@ -53,6 +53,9 @@ def _reading(cells: Collection[str], mark: str, unit: str | None, forced: bool) 
     gaps = _GAPS + other if convention else _GAPS  # a first mark further down must raise the question again
     grouped = rf"({whole}|[1-9]\d{{0,2}}([{gaps}]\d{{3}}){{1,4}}{lakhs})"
     pattern = _dressed(grouped + zero if is_whole else rf"({grouped}({fraction})?|{fraction}|{exponent})", unit)
+    # The accounting format writes zero as a dash beside the currency.
+    dash = f"{re.escape(unit)} *-|- *{re.escape(unit)}" if unit and unit != "%" else None
+    pattern += f"|{dash}" if dash else ""
     if not all_match(pattern, cells) or any(_PHONE.match(cell) for cell in cells):
         return None
     type_name = "BIGINT" if is_whole else "DOUBLE"
@@ -60,6 +63,7 @@ def _reading(cells: Collection[str], mark: str, unit: str | None, forced: bool) 
 
     def value(cell: str) -> str:
         digits = f"replace(regexp_replace({cell}, {dressing}, '', 'g'), ',', '.')"
+        digits = f"CASE WHEN {matches(dash)(cell)} THEN '0' ELSE {digits} END" if dash else digits
         sign = f"CASE WHEN regexp_matches({cell}, '^[^0-9]*[-−(]|-$') THEN -1 ELSE 1 END"
         return f"({sign} * TRY_CAST({digits} AS {type_name}) + 0)"  # + 0 turns -0.0 into 0.0
 

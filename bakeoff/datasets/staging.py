@@ -15,6 +15,7 @@ from bakeoff.datasets.connection import OFFLINE, interruptible, literal
 RAW = "temp.main.bakeoff_raw"
 MEMORY_LIMIT = "1GB"
 _BATCH_CELLS = 20_000
+_PADDING = r"[\s\pZ\x1a\x{200b}\x{feff}]+"
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,14 @@ def spool_rows(workspace: Workspace, rows: Iterable[Sequence[object]], width: in
 
 def stage_text(connection: duckdb.DuckDBPyConnection, query: str, width: int) -> None:
     """Stages columns c0, c1 and so on, so that text which looks the same is the same, and an empty cell is NULL."""
-    tidy = "nullif(trim(nfc_normalize(replace(c{0}, chr(160), ' '))), '') AS c{0}"
-    cells = ", ".join(map(tidy.format, range(width)))
+    cells = ", ".join(f"{_tidied(f'c{position}')} AS c{position}" for position in range(width))
     connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT {cells} FROM ({query})")
+
+
+def _tidied(cell: str) -> str:
+    spaced = f"replace(replace({cell}, chr(160), ' '), chr(8239), ' ')"
+    tidy = f"nullif(nfc_normalize(regexp_replace({spaced}, '^{_PADDING}|{_PADDING}$', '', 'g')), '')"
+    return f"CASE WHEN regexp_full_match({cell}, '[!-~]([ -~]*[!-~])?') THEN {cell} ELSE {tidy} END"  # most need none
 
 
 def _as_text(value: object) -> str:

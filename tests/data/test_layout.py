@@ -55,6 +55,8 @@ FORMS = {
     "repeated header": (saved(HEADER, *ROWS[:3], HEADER, *ROWS[3:]), "1 row that repeats the header"),
     "total": (saved(HEADER, *ROWS, ["Total", "", "", "1260.5"]), "'Total, 1260.5'"),
     "total under the names": (saved(HEADER, *ROWS, ["", "", "Grand total:", "1,260.50"]), "Grand total"),
+    "unseen padding": (saved(HEADER, *([f"\t{a}", b, f"{c}\u200b", d] for a, b, c, d in ROWS)) + "\x1a,,,", ""),
+    "files joined": (saved(HEADER, *ROWS[:3]) + "\ufeff" + saved(HEADER, *ROWS[3:]), "repeats the header"),
     "average": (saved(HEADER, *ROWS, ["", "", "Average", "252.1"]), "'Average, 252.1'"),
     "rule under the header": (saved(HEADER, ["--", "---", "----", "------"], *ROWS), ""),
     "bare total": (saved(HEADER, *ROWS, ["", "", "", "1260.5"]), "'1260.5'"),
@@ -148,6 +150,8 @@ def test_a_row_that_may_be_data_is_kept_with_a_warning(load, content, note):
     [
         ("a,b\n1,2\n3,4\n5,6,7\n", "line 4: it has 3 cells, but the header on line 1 has 2"),
         ('a,b\n1,"open\n2,x\n', "line 2: a quotation mark opens here and is never closed"),
+        ('a,b\n1,"Big\n2,x\n3,"Small\n4,y\n', "line 2: a quotation mark opens here"),
+        ('a,b\n1,2\n3,"open', "line 3: a quotation mark opens here"),
         ("1,Al,2.5\n2,Bo,3.5\n", "row 1: '1, Al, 2.5' looks like data"),
         ("\n\n", "it is empty"),
         (b"\x1f\x8b\x08\x00" + bytes(range(256)), "not text"),

@@ -32,7 +32,7 @@ COLUMNS = [
     (["1.5", ".", "-"], "DOUBLE", [1.5, None, None], "read as empty"),
     (["EU", "NA", "NULL"], "VARCHAR", ["EU", "NA", None], "'NULL', read as empty"),
     (["1", "2", "about 3"], "VARCHAR", UNCHANGED, "is text, because it has 'about 3'"),
-    (["\t", "NA", "\t"], "VARCHAR", UNCHANGED, ""),
+    (["\t", "NA", "\t"], "VARCHAR", [None, "NA", None], ""),
     (["yes", "no", "yes"], "VARCHAR", UNCHANGED, ""),
     (["TRUE", "false", ""], "BOOLEAN", [True, False, None], ""),
     (["09:30:00", "23:59:59", ""], "TIME", ["09:30:00", "23:59:59", None], ""),
@@ -143,3 +143,13 @@ def test_any_spelling_gives_back_the_values(load, cents, days, marks, dressed, s
     lines = [f"{dressed.format(f'{n:,.2f}'.translate(str.maketrans(',.', marks)))};{day:{spelled}}" for n, day in rows]
     table = load("\n".join(["amount;day", *lines]), date_order="day-first")
     assert table.rows == [(amount, day.isoformat()) for amount, day in rows]
+
+
+def test_the_accounting_dash_is_zero_and_a_bare_one_is_empty(load):
+    table = load("a;b\n $1,200.50 ;1.200,50 €\n $-   ; -   € \n-;-\n")
+    assert table.rows == [(1200.5, 1200.5), (0, 0), (None, None)]
+
+
+def test_times_as_phones_and_browsers_write_them(load):
+    table = load("k;at\na;Mar 3, 2025 at 9:05\u202fPM\nb;Mar 4, 2025, 9:05\u202fAM\n")
+    assert table.rows == [("a", "2025-03-03 21:05:00"), ("b", "2025-03-04 09:05:00")]
