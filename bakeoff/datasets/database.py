@@ -39,8 +39,8 @@ def new_database(path: Path) -> Iterator[Workspace]:
                 yield workspace
                 workspace.connection.execute("CHECKPOINT")
             partial.replace(path)
-        except duckdb.IOException as error:
-            raise InputError(f"{path}: {error}") from None
+        except (duckdb.IOException, duckdb.FatalException) as error:
+            raise InputError(f"Can't write {path}: {str(error).splitlines()[0]} Make room on that disk.") from None
         finally:
             partial.unlink(missing_ok=True)
             partial.with_name(f"{partial.name}.wal").unlink(missing_ok=True)

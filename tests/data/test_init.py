@@ -3,6 +3,7 @@
 import csv
 import datetime
 import re
+import resource
 from collections import Counter
 
 import openpyxl
@@ -132,3 +133,10 @@ def test_numbers_that_name_things_are_not_added_up_and_months_as_text_make_a_tre
         "a-row-count": ((9,),),
         "a-by-period": (("2025-01", 3), ("2025-02", 3), ("2025-03", 3)),
     }
+
+
+def test_a_full_disk_is_reported_and_nothing_is_left(cli):
+    cli.write("a.csv", "n\n1\n2\n")
+    done = cli("init", "a.csv", exit=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)))
+    assert "Make room" in done.stderr
+    assert [path.name for path in cli.folder.iterdir()] == ["a.csv"]
