@@ -1,11 +1,13 @@
 """The rubric applied: tiers, zero_if and depth, each with its evidence."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from bakeoff.domain.grade import RuleResult, TableGrade, ZeroKind
 from bakeoff.domain.rubric import Rubric, Rule
 from bakeoff.grading.matching.findings import Findings, quote
+from bakeoff.grading.matching.measures import Measure
 
 MOST_EVIDENCE = 20  # lines kept for one rule
 
@@ -66,7 +68,8 @@ def _apply(
         if (rule.rows is None or fault.row in rows)
         and (rule.columns is None or (fault.measure.name in rule.columns if fault.measure else bool(rule.matches)))
     ]
-    wrong = list(dict.fromkeys(fault.message for fault in faults))
+    faults = list({fault.message or (fault.row, fault.measure, fault.stated): fault for fault in faults}.values())
+    wrong = [found.describe(fault) for fault in faults[:MOST_EVIDENCE]]
     missing = _missing(rule, found, sorted(rows)) if rule.matches else []
     if rule.matches and not found.index.size and not says_none:
         missing = ["The source has no rows, and the answer does not say so"]
@@ -78,7 +81,7 @@ def _apply(
         points=rule.points,
         met=met,
         evidence=tuple(evidence[:MOST_EVIDENCE]),
-        more_evidence=max(len(evidence) - MOST_EVIDENCE, 0),
+        more_evidence=max(len(faults) + len(missing) - MOST_EVIDENCE, 0),
     )
     return Applied(result, wrong, missing, bool(found.named))
 
@@ -90,14 +93,16 @@ def _missing(rule: Rule, found: Findings, rows: Sequence[int]) -> list[str]:
         what = " and ".join(measure.name for measure in measures) or "the rows"
         by = " by " + " and ".join(key.name for key in index.keys) if index.keys else ""
         return [f"Not stated: {what}{by}"]
-    wrong = {(fault.row, fault.measure) for fault in found.faults}
+    wrong: dict[Measure | None, set[int | None]] = defaultdict(set)
+    for fault in found.faults:
+        wrong[fault.measure].add(fault.row)
     absent = [one for one in measures if index.size > 1 and one.numbers and not found.right[one]]
-    absent = [one for one in absent if all(measure is not one for _, measure in wrong)]
+    absent = [one for one in absent if not wrong[one]]
     lines = [f"Not stated: {measure.name}" for measure in absent]
     unfinished = [one for one in measures if one not in absent and len(found.right[one]) < index.size]
     for row in rows:
-        unstated = [one.name for one in unfinished if not found.is_stated(row, one) and (row, one) not in wrong]
-        if unstated or (row not in found.named and (row, None) not in wrong):
+        unstated = [one.name for one in unfinished if row not in wrong[one] and not found.is_stated(row, one)]
+        if unstated or (row not in found.named and row not in wrong[None]):
             key = quote(index.show(index.row_keys[row]))
             what = " and ".join(unstated) if row in found.named or not key else ""
             lines.append(f"Not stated: {' for '.join(filter(None, (what, key)))}")

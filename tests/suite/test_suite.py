@@ -146,6 +146,7 @@ CAREFUL = {
     "highest-price": "The highest unit price is $279.00, for the 2-Person Tent.",
     "phone-orders-a-month": "You averaged 5.75 phone orders a month (23 orders over 4 months; March had none).",
     "order-value-overall": "Overall, the average order is $122.09 before refunds, across 312 orders.",
+    "urgent-a-month": "About 6.8 urgent tickets per month: 41 in six months, with none in one of them.",
     "store-orders-in-march": "31 of the 89 March orders were placed in store.",
     "days-without-rides": "There were 6 days with no rides at all.",
     "rides-in-the-rain": "17.5% of all rides were on rainy days.",

@@ -41,6 +41,8 @@ class Profile:
         self.figures = [figure for cell in cells if (figure := read_figure(cell))]
         units = [figure.unit for figure in self.figures if figure.unit]
         self.unit: Unit = units[0] if 2 * len(units) > len(self.figures) else ""
+        # A column called pct_passed may hold fractions; one headed "Passed (%)" says that it does not.
+        self._either_scale = not self.unit and self.label.percent and "(%)" not in series.header
         if not self.unit:
             self.unit = "percent" if self.label.percent else "money" if mentions_money(series.header) else ""
         self.whole = all(figure.value % 1 == 0 for figure in self.figures)
@@ -51,7 +53,8 @@ class Profile:
         if not self.figures and not isinstance(measure, NameMeasure):
             return Agreement(0, 0, 0, 0, 1)
         best = None
-        for factor in measure.factors(self.series.header, self.unit):
+        units = (self.unit, "") if self._either_scale else (self.unit,)
+        for factor in dict.fromkeys(one for unit in units for one in measure.factors(self.series.header, unit)):
             tried = self._at_scale(measure, factor)
             best = tried if best is None or (tried.right, tried.near) > (best.right, best.near) else best
             if best.right == best.compared:

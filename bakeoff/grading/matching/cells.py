@@ -9,8 +9,8 @@ from bakeoff.grading.matching.keys import NotKey
 from bakeoff.grading.matching.measures import is_blank
 from bakeoff.grading.matching.pairing import pair_rows
 from bakeoff.grading.matching.series import Place, Sheet
+from bakeoff.grading.matching.ties import Tie
 from bakeoff.grading.matching.truth_index import Key
-from bakeoff.grading.matching.tying import Tie
 from bakeoff.grading.reading.numbers import read_figure
 from bakeoff.grading.reading.words import cell_text
 

@@ -20,6 +20,7 @@ _WITHDRAWN = re.compile(
     r"|(?:first|earlier|previous|initial) (?:query|attempt|answer|figure|result|count|estimate))\b",
     re.IGNORECASE,
 )
+_CORRECTION = re.compile(r"but\b.*\b(?:correct(?:ed)?|actual|true|real) \w+ (?:is|was)\W*\d")
 _DENIED = re.compile(r"\(?(?:but )?(?:not|rather than|instead of)\b")
 _SECONDARY = re.compile(
     r"^(?:followed by|ahead of|compared|beating|edging|versus|vs\b"
@@ -64,7 +65,8 @@ def read_clauses(lines: Sequence[Line]) -> list[Clause]:
 def _standing(pieces: list[str]) -> Iterator[str]:
     for text, following in zip(pieces, [*pieces[1:], ""], strict=True):
         taken_back = _WITHDRAWN.search(following) and not any(map(str.isdigit, following))
-        if not (_DENIED.match(text) or _WITHDRAWN.search(text) or taken_back or text.endswith("?")):
+        corrected = taken_back or _CORRECTION.match(following)
+        if not (_DENIED.match(text) or _WITHDRAWN.search(text) or corrected or text.endswith("?")):
             yield text
 
 
@@ -80,8 +82,7 @@ def names_in(clause: Clause, known: frozenset[str]) -> Iterator[tuple[str, int, 
     for start, name in sorted(found.items())[:_MOST_NAMES]:
         opening = not text[:start].strip() or text[:start].endswith(": ")
         new = read_label(name).subject - known - _COMMON
-        sure = not opening or name in clause.bold or _VERB_FOLLOWS.match(text, start + len(name))
-        sure = sure or " " in name
+        sure = not opening or " " in name or name in clause.bold or _VERB_FOLLOWS.match(text, start + len(name))
         plural = opening and " " not in name and name.endswith("s") and name not in clause.bold
         if new and sure and not plural and not stems(name) <= stems(clause.label):
             yield name, start, bool(_PREPOSITION.search(text, max(start - 40, 0), start)) and name not in clause.bold

@@ -9,13 +9,14 @@ from bakeoff.grading.matching.cells import compare_cells, compare_names
 from bakeoff.grading.matching.findings import Findings
 from bakeoff.grading.matching.layout import lay_out
 from bakeoff.grading.matching.phrases import holds_key, is_key
-from bakeoff.grading.matching.ranking import order_faults, read_ranking, read_sections
+from bakeoff.grading.matching.ranking import order_faults, read_numbered_names, read_ranking, read_sections
 from bakeoff.grading.matching.scope import within_scope
 from bakeoff.grading.matching.sentences import Sentences
 from bakeoff.grading.matching.series import Sheet, reshape
 from bakeoff.grading.matching.setting import Setting
+from bakeoff.grading.matching.ties import Tie, learn_synonyms, possible_ties
 from bakeoff.grading.matching.truth_index import Key, TruthIndex
-from bakeoff.grading.matching.tying import Tie, choose_ties, learn_synonyms, possible_ties
+from bakeoff.grading.matching.tying import choose_ties
 from bakeoff.grading.reading.grid import Grid
 from bakeoff.grading.reading.lists import list_grids
 from bakeoff.grading.reading.markdown import Document
@@ -23,7 +24,7 @@ from bakeoff.grading.reading.markdown import Document
 
 def examine(grids: Sequence[Grid], text: Document, truths: Mapping[str, Truth], question: str) -> dict[str, Findings]:
     indexes = {name: TruthIndex(truth, question) for name, truth in truths.items()}
-    setting = Setting(list(indexes.values()))
+    setting = Setting(list(indexes.values()), text.lines)
     sheets = {name: _sheets(grids, text, index) for name, index in indexes.items()}
     possible = {name: possible_ties(sheets[name], index) for name, index in indexes.items()}
     for name, index in indexes.items():
@@ -53,6 +54,7 @@ def _findings(
     for sheet in sheets:
         tied = ties[id(sheet)]
         if not tied and index.measures:
+            rankings += read_numbered_names(sheet, index)
             continue
         ignored: set[Key] = set()
         if index.truth.ordered and sheet.titled == len(index.keys) > 0:

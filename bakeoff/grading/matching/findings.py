@@ -15,7 +15,7 @@ Position = tuple[int, int, int]  # a canvas, a row and a column
 class Fault(NamedTuple):
     """A contradiction of the truth."""
 
-    message: str
+    message: str  # empty for a wrong cell, which is described only if it is shown
     row: int | None = None  # None: the truth has no such row
     measure: Measure | None = None  # None: it is the row itself, or its place, that is wrong
     stated: str = ""
@@ -31,17 +31,19 @@ class Findings:
     extra: dict[str, dict[Measure, tuple[str, bool]]] = field(default_factory=dict)  # by key: each cell, and if a gap
     remarks: list[str] = field(default_factory=list)
     read_sentence: bool = False
-    _openings: dict[int, str] = field(default_factory=dict)  # of messages, by row
 
     def __post_init__(self) -> None:
         self.right = {measure: {} for measure in self.index.measures}
 
     def wrong_cell(self, row: int, measure: Measure, stated: str, cell: Position | None = None) -> None:
-        if row not in self._openings:
-            key = quote(self.index.show(self.index.row_keys[row]))
-            self._openings[row] = key and f"{key}: "
-        message = f"{self._openings[row]}{measure.name} stated {quote(stated)}, source {measure.show(row)}"
-        self.faults.append(Fault(message, row, measure, stated, cell))
+        self.faults.append(Fault("", row, measure, stated, cell))
+
+    def describe(self, fault: Fault) -> str:
+        if fault.message or fault.row is None or fault.measure is None:
+            return fault.message
+        key = quote(self.index.show(self.index.row_keys[fault.row]))
+        wrong = f"{fault.measure.name} stated {quote(fault.stated)}, source {fault.measure.show(fault.row)}"
+        return f"{key}: {wrong}" if key else wrong
 
     def is_stated(self, row: int, measure: Measure) -> bool:
         """A blank in the truth needs no stating."""

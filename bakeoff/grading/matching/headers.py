@@ -61,7 +61,7 @@ def _unlisted(
     found: dict[int, Heading] = {}
     for at, column in columns.items():
         label = read_label(column.header)
-        own = label.subject - shared
+        own = label.subject - shared - key.nouns
         if at in headings:
             partial = read_label(headings[at].rest).subject - shared - measured
             if partial and not rest and "(" not in column.header and column.header.istitle():
@@ -72,12 +72,17 @@ def _unlisted(
             # A name is singular and stands among the names; "Customers" after "Total" is another measure.
             name = [word for word in WORD.findall(column.header) if stem(word.lower()) in own]
             plural = not shared and any(word.endswith("s") and not word.endswith("ss") for word in name[-1:])
+            plural = plural and not (min(headings) < at and _is_total(columns.get(at + 1)))
             after_total = at > max(headings) and any(one.parts[key] is NotKey.TOTAL for one in found.values())
             if not (plural or after_total or column.aside or isinstance(key, PeriodKey)) and _unit(column) in units - {
                 None
             }:
                 found[at] = Heading({key: key.read(" ".join(name), key.nouns)}, rest)
     return found
+
+
+def _is_total(column: Column | None) -> bool:
+    return column is not None and stems(column.header) == {"total"}
 
 
 def _unit(column: Column) -> str | None:

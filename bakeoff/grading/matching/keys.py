@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dateutil.parser import parserinfo
 
 from bakeoff.domain.base import Cell
+from bakeoff.grading.reading.grid import sample
 from bakeoff.grading.reading.numbers import read_figure
 from bakeoff.grading.reading.words import (
     ASPECTS,
@@ -135,7 +136,8 @@ class KeyColumn:
         spans, at = [], 0
         while at < len(words):
             part, length = self._starting(folded[at : at + self._longest])
-            if length == 1 and stem(folded[at]) in FILLER and words[at][0] != part:
+            as_written = words[at][0] == part or text.startswith(f"{folded[at]}_")
+            if length == 1 and stem(folded[at]) in FILLER and not as_written:
                 length = 0  # "in" is not the state IN
             if length:
                 spans.append(Span(part, words[at].start(), words[at + length - 1].end()))
@@ -266,6 +268,15 @@ class BooleanKey(KeyColumn):
 
     def show(self, part: Part) -> str:
         return cell_text(part) if isinstance(part, bool) else super().show(part)
+
+    def read_column(self, cells: Sequence[Cell], header: str, title: str = "") -> list[Part]:
+        """Beside "Rejected", the one other name is its opposite."""
+        parts = super().read_column(cells, header, title)
+        strangers = {part for part in parts if isinstance(part, Stranger)}
+        named = any(stems(cell_text(cell)) & self.nouns for cell in sample(cells))
+        if len(strangers) == 1 and named and True in parts and False not in parts:
+            return [False if part in strangers else part for part in parts]
+        return parts
 
     def read(self, cell: Cell, nouns: frozenset[str]) -> Part:
         text = _BRACKETED.sub("", fold(cell_text(cell))).strip(" .*_")

@@ -62,10 +62,15 @@ def _is_period(cell: Cell) -> bool:
 
 def _names(header: str, key: KeyColumn) -> bool:
     named = stems(header) & key.nouns or (isinstance(key, PeriodKey) and grain_named(header) == key.grain)
-    return bool(named) and not read_label(header).counts and not read_label(header).aspects
+    label = read_label(header)
+    return _is_headed(header, key.name) or (bool(named) and not label.counts and not label.aspects)
 
 
-def _fit(column: Column, at: int, key: KeyColumn, grid: Grid, index: TruthIndex) -> tuple[bool, int, bool] | None:
+def _is_headed(header: str, name: str) -> bool:
+    return bool(header) and stems(header) == stems(name)
+
+
+def _fit(column: Column, at: int, key: KeyColumn, grid: Grid, index: TruthIndex) -> tuple[int, ...] | None:
     """How well a column serves as a key, or None if it does not."""
     cells = sample(column.cells)
     labels, named = holds_labels(column), _names(column.header, key)
@@ -87,7 +92,8 @@ def _fit(column: Column, at: int, key: KeyColumn, grid: Grid, index: TruthIndex)
             return None
     elif share < 0.5 and not named and not index.measures and any(map(holds_labels, grid.columns[:at])):
         return None
-    return named and (key.numeric or share >= 0.5), len(known), not column.aside
+    fits = named and (key.numeric or share >= 0.5)
+    return fits and _is_headed(column.header, key.name), fits, len(known), not column.aside
 
 
 def _find_key_columns(layout: Layout, index: TruthIndex) -> None:
@@ -179,7 +185,7 @@ def _take_headers_word(layout: Layout, index: TruthIndex, placed: set[KeyColumn]
     for key in index.keys:
         for at, column in enumerate(layout.grid.columns):
             free = at not in layout.key_columns and key not in {*placed, *layout.down, *layout.titled}
-            headed = stems(column.header) == stems(key.name) or (_names(column.header, key) and holds_labels(column))
+            headed = _is_headed(column.header, key.name) or (_names(column.header, key) and holds_labels(column))
             if free and headed and not column.aside:
                 _take(layout, key, at, index)
 
@@ -187,8 +193,11 @@ def _take_headers_word(layout: Layout, index: TruthIndex, placed: set[KeyColumn]
 def _find_years(layout: Layout, index: TruthIndex) -> None:
     key = next((key for key in index.keys if isinstance(key, PeriodKey) and key.grain != "year"), None)
     layout.years = [caption_year(layout.grid.caption, key) if key else None] * layout.grid.height
+    names = [key.name for key in index.keys] + [measure.name for measure in index.measures]
     for at, column in enumerate(layout.grid.columns if key else ()):
         if at in layout.key_columns or (column.header and grain_named(column.header) != "year" and at) or column.aside:
+            continue
+        if any(_is_headed(column.header, name) for name in names):
             continue
         periods: list[Part] = [read_period(cell_text(cell)) for cell in column.cells]
         years = [
@@ -231,5 +240,5 @@ def _with_sections(grid: Grid) -> Grid:
     if len(heads) < 2 or any(at + 1 in heads or at + 1 == len(rows) for at in heads):
         return grid
     sections = _filled_down(names := [row[0] if at in heads else None for at, row in enumerate(rows)], names)
-    columns = [Column("", [cell_text(section) for section in sections]), *grid.columns]
+    columns = [Column("", [str(section or "") for section in sections]), *grid.columns]
     return replace(grid, columns=columns, sectioned=True)

@@ -13,7 +13,7 @@ from bakeoff.grading.matching.keys import KeyColumn, Part, names_missing_group
 from bakeoff.grading.matching.period_keys import PeriodKey
 from bakeoff.grading.matching.truth_sql import rounding_digits, selected_expression
 from bakeoff.grading.reading.numbers import Figure, header_scale, read_figure
-from bakeoff.grading.reading.words import Label, cell_text, read_label, stems, tokens, vocabulary
+from bakeoff.grading.reading.words import UNITS, Label, cell_text, read_label, stems, time_units, tokens, vocabulary
 
 Status = Literal["right", "wrong", "missing"]
 
@@ -26,18 +26,20 @@ _AMOUNTS = vocabulary(
 )
 _FALLS = vocabulary("decline decrease drop loss reduction fall shortfall")
 _SQL_ASPECTS = {"avg": "average", "mean": "average", "median": "median", "min": "minimum", "max": "maximum"}
+_SHARE_IN_SQL = re.compile(r"/|avg\(.*(?:\bthen 1\b|::int| as int)")
 _SLACK = 1 + 1e-9  # so that a tie rounds either way, whatever binary fractions make of it
 
 
 class Measure:
     """A truth column of numbers. A `factor` takes a stated figure to the truth's own scale."""
 
-    def __init__(self, truth: Truth, column: int) -> None:
+    def __init__(self, truth: Truth, column: int, question: str = "") -> None:
         self.name = truth.columns[column]
         self.sources: Sequence[Cell] = [row[column] for row in truth.rows]
         self.label = read_label(self.name)
         self.numbers = [source for source in self.sources if isinstance(source, int | float)]
         self._truth = truth
+        self._asked = read_label(question)
         self._tolerance = truth.tolerance.get(self.name, 0)
         self._words = stems(self.name)
         self._sql = selected_expression(truth.sql, self.name)
@@ -66,9 +68,17 @@ class Measure:
 
     @cached_property
     def is_total(self) -> bool:
-        """Known to be one, by its name or its SQL. A column that is only called `salary` could be an average."""
-        summed = re.search(r"\b(?:sum|count)\(", self._sql) and "/" not in self._sql
+        """Known to be one, by its name, its SQL or the question. Plain `salary` could be an average."""
+        summed = bool(re.search(r"\b(?:sum|count)\(", self._sql)) and "/" not in self._sql
+        if not self._truth.sql and "average" not in self._asked.aspects:
+            plural = self.name.lower().endswith("s") and not self._words & (UNITS | _LEVELS)
+            summed = self.counts or plural or self._asked.total
         return self.additive and bool(self.label.total or summed)
+
+    @cached_property
+    def is_average(self) -> bool:
+        """And not one of totals."""
+        return "average" in self.aspects and not (self.label.total or self._asked.total or "total" in self._sql)
 
     @cached_property
     def is_rate(self) -> bool:
@@ -135,6 +145,11 @@ class Measure:
             return False
         return abs(figure.value * factor - source) <= max(abs(source) / 4, 1 if self.counts else 0)
 
+    def is_timed_otherwise(self, words: str) -> bool:
+        """Whether words give one unit of time, and the measure's name another."""
+        stated, own = time_units(words), time_units(self.name)
+        return bool(stated and own and not stated & own)
+
     def closest_row(self, value: float) -> int:
         at = bisect_left(self._ascending, (value, 0))
         return min(self._ascending[max(at - 1, 0) : at + 1], key=lambda one: abs(one[0] - value), default=(0, 0))[1]
@@ -163,7 +178,7 @@ class Measure:
     def _is_fraction(self) -> bool:
         """Known to be one, so that 0.27% is not taken for 0.27."""
         named = self._words & (_FRACTIONS if self._sql else _RATES)
-        return self._within_one and not self._is_percent and ("/" in self._sql or bool(named))
+        return self._within_one and not self._is_percent and bool(_SHARE_IN_SQL.search(self._sql) or named)
 
     @cached_property
     def _is_percent(self) -> bool:

@@ -13,6 +13,8 @@ from bakeoff.grading.reading.periods import find_periods
 from bakeoff.grading.reading.words import CALENDAR, read_label, stems, vocabulary
 
 _CLAIMING = vocabulary("top best most highest lowest largest biggest leads led winner answer fewest least worst")
+_ENDS = (("most", "fewest"), ("highest", "lowest"), ("largest", "smallest"))
+_TIE = re.compile(r"\b(?:a tie between|(?:is|are|was|were) tied)\b")
 _COURTESIES = vocabulary("dr mr mrs ms prof inc ltd llc")
 _YES_OR_NO = re.compile(r"(?:^\W*|: )(yes|no|true|false)(?=\s*(?:[,.!:;(–—-]|$))", re.IGNORECASE)
 _OR_AFTER = re.compile(r"(?: \([^()]*\))?,? \(?or (?!more|less|fewer|about|roughly|\W?\d+[%.,])")
@@ -35,7 +37,7 @@ def named_answer(
     if isinstance(key, BooleanKey):
         return _yes_or_no(clauses, key)
     for clause in clauses:
-        if clause.secondary or _is_about_another_column(clause, key, index):
+        if clause.secondary or _is_about_the_other_end(clause, index) or _is_about_another_column(clause, key, index):
             continue
         own, rivals = _candidates(clause, key, columns, index)
         claims = bool(stems(clause.text) & (_CLAIMING | read_label(index.question).subject | key.nouns))
@@ -59,6 +61,13 @@ def is_about_a_rival(clause: Clause, columns: Sequence[KeyColumn], index: TruthI
 
 def _is_bold(clause: Clause, span: Span) -> bool:
     return any(clause.text[span.start : span.end] in phrase for phrase in clause.bold)
+
+
+def _is_about_the_other_end(clause: Clause, index: TruthIndex) -> bool:
+    """The fewest, when the most was asked for."""
+    said = stems(clause.text)
+    ends = (pair for ends in _ENDS for pair in (ends, ends[::-1]))
+    return any(asked in index.asked - said and other in said - index.asked for asked, other in ends)
 
 
 def _is_about_another_column(clause: Clause, key: KeyColumn, index: TruthIndex) -> bool:
@@ -141,7 +150,7 @@ def _hedge(text: str, span: Span) -> str:
     hedged = (
         _OR_AFTER.match(text, span.end) or _OR_BEFORE.search(text[: span.start]) or _ALSO_AFTER.match(text, span.end)
     )
-    return text if hedged else ""
+    return text if hedged or _TIE.search(text) else ""
 
 
 def _yes_or_no(clauses: Sequence[Clause], key: KeyColumn) -> Named | None:

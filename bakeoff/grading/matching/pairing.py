@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bakeoff.domain.base import Cell
+from bakeoff.grading.matching.ties import Tie
 from bakeoff.grading.matching.truth_index import Key
-from bakeoff.grading.matching.tying import Tie
 from bakeoff.grading.reading.numbers import read_figure
 
 _MOST_ROWS_TO_SEARCH = 200  # of one key; more are paired in sorted order alone

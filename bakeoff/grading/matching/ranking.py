@@ -8,9 +8,10 @@ from typing import NamedTuple
 from bakeoff.grading.matching.findings import Fault, quote
 from bakeoff.grading.matching.ordering import is_rank_header, sorting_measure, standings
 from bakeoff.grading.matching.series import Place, Sheet
+from bakeoff.grading.matching.ties import Tie
 from bakeoff.grading.matching.truth_index import Key, TruthIndex
-from bakeoff.grading.matching.tying import Tie
 from bakeoff.grading.reading.numbers import read_figure
+from bakeoff.grading.reading.words import read_label
 
 
 class Ranking(NamedTuple):
@@ -55,6 +56,15 @@ def read_sections(sheets: Sequence[Sheet], ties: Sequence[Tie], index: TruthInde
     keys = dict.fromkeys(series.places[0].key for sheet in sheets for series in sheet.series)
     places = [Place(key, index.rows.get(key, ()), 0, None, at) for at, key in enumerate(keys)]
     return read_ranking(replace(sheets[0], places=places), ties, index)
+
+
+def read_numbered_names(sheet: Sheet, index: TruthIndex) -> list[Ranking]:
+    """A numbered list of names alone ranks them, unless its caption says that it is about something else."""
+    caption = sheet.grid.caption
+    asked = read_label(" ".join((*caption.titles[:1], caption.lead))).subject <= index.asked
+    if not (index.truth.ordered and asked and [series.header for series in sheet.series] == ["Rank"]):
+        return []
+    return [read_ranking(replace(sheet, places=sheet.series[0].places), [], index)]
 
 
 def order_faults(rankings: Sequence[Ranking]) -> list[Fault]:

@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from bakeoff.grading.matching.clauses import Clause, names_in
 from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.matching.phrases import carve
 from bakeoff.grading.matching.setting import Setting
+from bakeoff.grading.matching.ties import Tie
 from bakeoff.grading.matching.truth_index import TruthIndex
-from bakeoff.grading.matching.tying import Tie
-from bakeoff.grading.reading.words import ALTERNATIVE, CALENDAR, NARRATION, read_label, stems, vocabulary
+from bakeoff.grading.reading.periods import find_periods
+from bakeoff.grading.reading.words import ALTERNATIVE, CALENDAR, NARRATION, read_caption, read_label, stems, vocabulary
 
 _RESTRICTION = re.compile(
     r"\b(?:excluding|excl|without|except|filtered|limited to|restricted to|among|only|just|subset)\b([^,:;()]*)"
@@ -18,6 +20,7 @@ _RESTRICTION = re.compile(
 )
 _SET_APART = re.compile(r"\(([^()]*)\)|\b(?:for|in|at|within) ([^,:;()]*)|^([^:–—]*)[:–—]|(?:[:–—]| - )([^:–—]*)$")
 _NOTHING = vocabulary("empty zero gap missing no none blank row least one")  # leaving these out leaves the whole
+_METHODS = vocabulary("join joined deduplicated deduped")
 _OTHER_FIGURES = {"gross", "cumulative", "planned", "previous", "change", "share", "median"}
 
 
@@ -42,7 +45,7 @@ def _is_about_something_else(ties: Sequence[Tie], answered: bool, index: TruthIn
     caption = sheet.grid.caption
     titles = [carve(text, index.keys).rest for text in (*caption.titles, sheet.subtitle)]
     nearest = " ".join([*titles[:1], titles[-1]])
-    if stems(nearest) & ALTERNATIVE - index.asked:
+    if setting.hedges or stems(nearest) & (ALTERNATIVE | _METHODS) - index.asked:
         return False
     compared = sum(tie.agreement.compared for tie in ties)
     share = sum(tie.agreement.right for tie in ties) / (compared or 1)
@@ -59,16 +62,20 @@ def _is_about_something_else(ties: Sequence[Tie], answered: bool, index: TruthIn
         sheet.titled
         and answered
         and all(tie.agreement.larger + tie.agreement.right == tie.agreement.compared for tie in ties)
+        and not all(tie.agreement.near == tie.agreement.compared for tie in ties)
     ):
         return True  # totals, under words that happen to name a key
-    if _names_another_figure(f"{nearest} {caption.lead}", headers, ties):
+    if any(_names_another_figure(text, headers, ties) for text in (nearest, caption.lead)):
         return True
     named = setting.names_a_part(caption.lead, index) or _has_new_words(sheet.subtitle, known)
-    named = named or any(_has_new_words(_set_apart(text), known) for text in (*titles[:1], caption.lead))
+    # A slip gives figures close to the truth's; a part seldom does, so only a proper name excuses them.
+    close = any(tie.agreement.mostly_near for tie in ties if tie.measure.additive)
+    aside = " ".join(_set_apart(text, proper=close or text.endswith(".")) for text in (*titles[:1], caption.lead))
+    named = named or _has_new_words(aside, known)
     if answered and named and not stems(caption.lead) & ALTERNATIVE:
         return _may_be_part(ties, smaller)
-    # A slip gives figures close to the truth's; a part seldom does.
-    far = smaller and not any(tie.agreement.mostly_near for tie in ties if tie.measure.additive)
+    far = smaller and not close
+    named = named or (answered and _has_a_name(carve(caption.lead, index.keys).rest, known))
     sure = answered or any(tie.measure.additive for tie in ties)
     return bool(far and sure and (named or _has_new_words(nearest, known))) or bool(
         answered and smaller and sheet.finer
@@ -88,20 +95,26 @@ def _has_new_words(text: str, known: frozenset[str]) -> bool:
     return any(not (word.isdigit() and len(word) < 4) for word in read_label(text).subject - known)
 
 
+def _has_a_name(sentence: str, known: frozenset[str]) -> bool:
+    return any(not find_periods(name) for name, _, _ in names_in(Clause(sentence, "", (), False, None), known))
+
+
 def _restricts(text: str, known: frozenset[str]) -> bool:
     phrases = (" ".join(found.groups("")) for found in _RESTRICTION.finditer(text))
     return any(_has_new_words(phrase, known | _NOTHING) for phrase in phrases)
 
 
-def _set_apart(text: str) -> str:
-    return " ".join(" ".join(found.groups("")) for found in _SET_APART.finditer(text.rstrip(":")))
+def _set_apart(text: str, *, proper: bool) -> str:
+    """`proper`: only its names and years. The first word is capitalised anyway."""
+    if proper and text[1:2].islower():
+        text = text[0].lower() + text[1:]
+    words = " ".join(" ".join(found.groups("")) for found in _SET_APART.finditer(text.rstrip(":"))).split()
+    return " ".join(word for word in words if not (proper and word.islower()))
 
 
 def _names_another_figure(title: str, headers: frozenset[str], ties: Sequence[Tie]) -> bool:
     """As "Cumulative orders" does, unless one of the table's own columns is what the title means."""
-    aspects = read_label(title).aspects & _OTHER_FIGURES - read_label(" ".join(headers)).aspects
+    aspects = read_caption(title).aspects & _OTHER_FIGURES - read_label(" ".join(headers)).aspects
     if "befor" in stems(title) and any("net" in tie.measure.aspects for tie in ties):
         aspects |= {"gross"}
-    if len(title.split()) > 10:
-        aspects -= {"change", "share"}
     return all(aspects - tie.measure.aspects and not tie.label.aspects & {"net"} for tie in ties)

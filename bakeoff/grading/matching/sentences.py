@@ -8,8 +8,8 @@ from bakeoff.grading.matching.clauses import Clause, names_in, read_clauses
 from bakeoff.grading.matching.findings import Fault, Findings, quote
 from bakeoff.grading.matching.measures import Measure, NameMeasure
 from bakeoff.grading.matching.named_answers import is_about_a_rival, named_answer
+from bakeoff.grading.matching.ties import conflicts
 from bakeoff.grading.matching.truth_index import TruthIndex
-from bakeoff.grading.matching.tying import conflicts
 from bakeoff.grading.reading.markdown import Line
 from bakeoff.grading.reading.mentions import Mention, find_mentions
 from bakeoff.grading.reading.numbers import Figure, read_figure
@@ -17,10 +17,18 @@ from bakeoff.grading.reading.periods import find_periods
 from bakeoff.grading.reading.words import CALENDAR, NARRATION, Label, read_label, stems, vocabulary
 
 _IN_PASSING = re.compile(
-    r"\b(?:across|out of|among|based on|from|over|of|with|on|for)\W*(?:the |all |our |a total of )?$", re.IGNORECASE
+    r"\b(?:across|out of|among|based on|from|over|of|with|on|for)\W*(?:(?:the|all|our|a total of) ?)?$", re.IGNORECASE
 )
 _NARROWING = vocabulary("excluding without except only alone each most least fewest single another remaining other")
+_ANOTHER = vocabulary("another other")
 _DENIAL = re.compile(r"(?:\bnot|n't)\W{0,4}$| previous$")  # "not 37", "up from 37"
+_OFFERED = re.compile(
+    r"\b(?:could|might|may|should)(?: also| instead)? be(?: about| around)?\W*$|\bby another\W*$"
+    r"|\b(?:another|other|second|different|alternative) (?:method|query|calculation|approach|run|way)\b"
+    r"|\b(?:correct that|correction)\b",
+    re.IGNORECASE,
+)
+_OF_THOSE = re.compile(r" ?of (?:those|these|them)\b")
 _OTHER_STATISTICS = {"average", "median", "planned"}
 _MOST_FIGURES = 30  # of one clause
 
@@ -37,6 +45,7 @@ class Said(NamedTuple):
     plain: bool  # nothing is said of it but that
     narrowed: bool  # to a part, a period or another figure
     passing: bool  # "across 38 orders"
+    offered: bool  # as another answer: "it could also be 38"
     bold: bool
     order: int
 
@@ -132,17 +141,20 @@ class Sentences:
         index = self._index
         asked = set(re.findall(r"\d+(?:\.\d+)?", index.question))
         core = measure.label.subject & index.asked - CALENDAR
+        core = core.difference(*(other.label.subject for other in index.measures if other is not measure)) or core
         narrowed = {clause: self._is_narrowed(clause) for clause in {clause for clause, _ in mentions}}
         for order, (clause, mention) in enumerate(mentions):
             figure = read_figure(mention.figure)
             label = read_label(mention.words)
-            if figure is None or self._is_anothers(label, figure, measure):
+            if figure is None or measure.is_timed_otherwise(" ".join(mention.after.split()[:1])):
+                continue
+            if not mention.base and self._is_anothers(label, figure, measure):
                 continue
             factors = measure.factors(mention.words, figure.unit)
             right = any(measure.check(mention.figure, 0, factor, label) == "right" for factor in factors)
             doubtful = mention.faint or mention.base or mention.figure.strip("$%") in asked
             if (doubtful and not right and not _is_spelt_count(mention, measure, index)) or (
-                mention.base and not measure.label.total
+                mention.base and not measure.label.total and len(index.measures) == 1
             ):
                 continue
             own = measure.label.subject | index.asked
@@ -152,6 +164,8 @@ class Sentences:
             if counted and counted <= new and (mention.faint or (passing and len(index.measures) == 1)):
                 continue  # "spread over 37 customers", "no access"
             aspects = label.aspects - measure.aspects - read_label(index.question).aspects
+            offered = bool(_OFFERED.search(mention.before) or _OFFERED.search(mention.after))
+            narrowing = stems(mention.words) & _NARROWING - self._known - (_ANOTHER if offered else set())
             yield Said(
                 text=mention.figure,
                 figure=figure,
@@ -162,7 +176,8 @@ class Sentences:
                 + ("answer" in stems(mention.words)),
                 complete=core <= label.subject if core else bool(label.subject & own) or not label.subject,
                 plain=not new and not doubtful,
-                narrowed=bool(aspects or stems(mention.words) & _NARROWING - self._known) or narrowed[clause],
+                narrowed=bool(aspects or narrowing or _OF_THOSE.match(mention.after)) or narrowed[clause],
+                offered=offered,
                 passing=doubtful or (passing and not label.aspects),
                 bold=any(mention.figure.strip(" ▼") in phrase for phrase in clause.bold),
                 order=order,
@@ -238,6 +253,10 @@ def _rivals(wrong: Said, right: Said) -> bool:
     """Whether a wrong figure is offered as the answer, although the right one appears too."""
     if wrong.figure.unit != right.figure.unit and not wrong.near:
         return False
+    if wrong.offered and (wrong.near or wrong.naming >= right.naming):
+        return True
+    if right.narrowed and not wrong.passing and wrong.naming > right.naming:
+        return True
     if (wrong.passing and not right.passing) or not (wrong.complete or wrong.near or wrong.bold > right.bold):
         return False
     if wrong.naming >= right.naming and wrong.plain and (wrong.naming or wrong.near):
@@ -250,7 +269,7 @@ def _rivals(wrong: Said, right: Said) -> bool:
 def _claims(wrong: Said, *, alone: bool) -> bool:
     """Whether a wrong figure is offered as the answer, beside a table that is right."""
     if wrong.near:
-        return bool(wrong.naming or wrong.bold or wrong.plain)
+        return bool(wrong.naming or wrong.bold or wrong.plain or alone)
     return wrong.plain and (
         (wrong.naming > 1 and wrong.complete) or (alone and (wrong.bold or (wrong.complete and wrong.naming > 0)))
     )

@@ -1,5 +1,6 @@
 """Reshaping: a long, wide, transposed or pivoted grid becomes series, each one thing measured for each key."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ _REMARK = vocabulary(
     "peak best worst top bottom busiest slowest quietest strongest weakest most least note range trend source leader"
     " winner runner period insight takeaway recommendation caveat summary why what how"
 )
+_TWO_HEADERS = re.compile(r"([^(/]+) [(/] ?([^()]+)\)?")  # "Orders (share)", over cells such as "120 (35%)"
 _MOST_METRICS = 60
 
 
@@ -88,7 +90,7 @@ def reshape(layout: Layout, index: TruthIndex) -> Sheet:
         if grid.source == "list"
         else set(),
         subtitle=" ".join(cell_text(column.cells[0]) for column in constant),
-        finer=len(labels) > len(constant),
+        finer=len(labels) > len(constant) + len(slicing),
         titled=len(layout.titled),
     )
 
@@ -136,7 +138,9 @@ def _places(layout: Layout, heading: Heading, at: int, ranks: dict[int, int], in
             parts = [key.in_year(part, heading.year or year) for part, year in zip(parts, layout.years, strict=True)]
         columns.append(parts)
     keys: list[Key] = list(zip(*columns, strict=True)) or [()] * grid.height
-    if grid.source == "list":
+    # A name that the truth lacks is a key, and no remark, when every line gives it a figure.
+    on_every_line = heading.parts and grid.height > 1 and None not in grid.columns[at].cells
+    if grid.source == "list" and not (on_every_line and any(isinstance(part, Stranger) for part in fixed.values())):
         keys = _without_remarks(keys, index)
     if not layout.across:
         return [Place(key, index.rows.get(key, ()), row, ranks.get(row), row) for row, key in enumerate(keys)]
@@ -226,7 +230,10 @@ def _gather(
 ) -> None:
     """Adds one column's cells, for one slice, to their series."""
     column = layout.grid.columns[at]
-    header = f"{name} {heading.rest}".strip()
+    header, second_header = f"{name} {heading.rest}".strip(), ""
+    doubled = any(_aside(cell) for cell in sample(column.cells, 4))
+    if doubled and (halves := _TWO_HEADERS.fullmatch(header)):
+        header, second_header = halves.groups()
     label = read_label(header)
     which = (name, label.subject, label.aspects, label.percent, column.aside) if layout.across else (name, at)
     cells = column.cells
@@ -242,8 +249,8 @@ def _gather(
     one.places += places
     one.cells += cells
     one.columns += [at] * len(cells)
-    if len(index.measures) > 1 and any(_aside(cell) for cell in sample(cells, 4)):
-        second = series.setdefault((which, "aside"), Series("", aside=True, part=one.part))
+    if doubled and (second_header or len(index.measures) > 1):
+        second = series.setdefault((which, "aside"), Series(second_header, aside=True, part=one.part))
         second.places += places
         second.cells += [_aside(cell) or None for cell in cells]
         second.columns += [at] * len(cells)

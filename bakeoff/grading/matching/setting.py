@@ -1,18 +1,27 @@
-"""Setting: what the question and the rubric's other truths say about the words of an answer."""
+"""Setting: what the question, the rubric's other truths and the rest of an answer say about its words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from bakeoff.grading.matching.keys import KeyColumn
 from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.matching.truth_index import TruthIndex
+from bakeoff.grading.reading.markdown import Line
 from bakeoff.grading.reading.words import CALENDAR, Label, stems
+
+_IN_TWO_MINDS = re.compile(
+    r"(?:\bunsure|\bunclear|(?:not|n['’]t) (?:sure|certain|tell|determine|know|say)) which\b"
+    r"|\b(?:two|different|conflicting) (?:results|answers|versions)\b",
+    re.IGNORECASE,
+)
 
 Meaning = tuple[frozenset[str], frozenset[str]]  # a label's subject and aspects
 
 
 class Setting:
-    def __init__(self, indexes: Sequence[TruthIndex]) -> None:
+    def __init__(self, indexes: Sequence[TruthIndex], lines: Sequence[Line]) -> None:
+        self.hedges = any(_IN_TWO_MINDS.search(line.text) for line in lines)
         self._indexes = indexes
         self._synonyms: dict[str, set[Meaning]] = defaultdict(set)
 

@@ -95,7 +95,7 @@ class TruthIndex:
 
     def _measure(self, at: int) -> Measure:
         if self.truth.kinds[at] in ("integer", "number"):
-            return Measure(self.truth, at)
+            return Measure(self.truth, at, self.question)
         return NameMeasure(self.truth, at, self._key_column(at))
 
 
@@ -105,6 +105,8 @@ def _join_year(keys: Sequence[KeyColumn], index: TruthIndex) -> list[KeyColumn]:
     years = [key for key in periods if key.grain == "year"]
     finer = [key for key in periods if key.grain != "year"]
     if len(years) != 1 or len(finer) != 1 or years[0].nouns - CALENDAR - {"yr", "iso"} - finer[0].nouns:
+        return list(keys)
+    if finer[0].years:
         return list(keys)
     parts = [
         part.in_year(year.year) if isinstance(part, Period) and isinstance(year, Period) and year.year else part

@@ -2,147 +2,51 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from enum import IntEnum
 
-from bakeoff.grading.matching.agreement import Agreement, Profile
-from bakeoff.grading.matching.measures import Measure, NameMeasure
-from bakeoff.grading.matching.phrases import carve
-from bakeoff.grading.matching.series import Series, Sheet
+from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.matching.setting import Setting
+from bakeoff.grading.matching.ties import Naming, Tie, is_another_kind, naming_of
 from bakeoff.grading.matching.truth_index import TruthIndex
-from bakeoff.grading.reading.words import CALENDAR, UNITS, Label, read_label, stems
-
-_EXCLUSIVE = ({"average", "median", "minimum", "maximum"}, {"gross", "net"})
-
-
-class Naming(IntEnum):
-    """How a header stands to a measure's name."""
-
-    CONFLICTING = 0  # "Minimum score" for average_score
-    ANOTHER = 1  # "Cumulative orders" for orders
-    UNRELATED = 2  # "Evaluations" for submissions: only the values can tell
-    PARTLY = 3  # "Revenue" or "Total" for net_revenue
-    EXACTLY = 4
-
-
-@dataclass(eq=False)
-class Tie:
-    sheet: Sheet
-    profile: Profile
-    measure: Measure
-    agreement: Agreement
-    label: Label  # the header's, or the title's when the header says nothing
-    naming: Naming = Naming.UNRELATED
-
-    @property
-    def series(self) -> Series:
-        return self.profile.series
-
-    @property
-    def agrees(self) -> bool:
-        return self.agreement.share == 1
-
-
-def conflicts(label: Label, measure: Measure) -> bool:
-    own = measure.label.aspects
-    if "average" in label.aspects - measure.aspects and measure.is_total:
-        return True
-    return any(label.aspects & group and own & group and not label.aspects & own & group for group in _EXCLUSIVE)
-
-
-def possible_ties(sheets: Sequence[Sheet], index: TruthIndex) -> list[Tie]:
-    ties = []
-    for sheet in sheets:
-        for profile in map(Profile, sheet.series):
-            label = _label(profile, sheet, index)
-            measures = [one for one in index.measures if profile.figures or isinstance(one, NameMeasure)]
-            ties += [Tie(sheet, profile, measure, profile.agreement(measure), label) for measure in measures]
-    return ties
-
-
-def learn_synonyms(ties: Sequence[Tie], index: TruthIndex, setting: Setting) -> None:
-    """Agreement is pooled over a header's series, so that one line's coincidence teaches nothing."""
-    pooled = defaultdict(list)
-    for tie in ties:
-        if tie.label.subject - CALENDAR and not tie.series.part:
-            pooled[tie.measure, tie.label._replace(counts=False, percent=False, total=False)].append(tie)
-    best = {(id(tie.sheet), tie.measure): tie.agreement.right for tie in sorted(ties, key=lambda t: t.agreement.right)}
-    for (measure, label), alike in pooled.items():
-        right, compared = sum(tie.agreement.right for tie in alike), sum(tie.agreement.compared for tie in alike)
-        wins = any(tie.agreement.right == best[id(tie.sheet), measure] and tie.agreement.right for tie in alike)
-        full = any(tie.agrees and tie.agreement.right >= min(index.size, 3) for tie in alike)
-        taken = any(label.subject & other.label.subject for other in index.measures if other is not measure)
-        if wins and not taken and (full or (right >= 2 and 3 * right >= 2 * compared)):
-            setting.learn(measure, label)
+from bakeoff.grading.reading.words import stems
 
 
 def choose_ties(ties: Sequence[Tie], index: TruthIndex, setting: Setting, said: Collection[Measure]) -> list[Tie]:
     """`said` holds the measures that a sentence already states rightly."""
     by_series = defaultdict(list)
     for tie in ties:
-        tie.naming = _naming(tie, index, setting)
+        tie.naming = naming_of(tie, index, setting)
         by_series[id(tie.series)].append(tie)
     open_ties = [tie for tie in ties if not _is_spoken_for(tie, by_series[id(tie.series)], index)]
-    open_ties = _without_swaps(open_ties)
+    open_ties = _without_misnamed(_without_swaps(open_ties), index)
     answered = {*said, *(tie.measure for tie in open_ties if tie.agrees and tie.agreement.right >= min(index.size, 2))}
     by_sheet = defaultdict(list)
     for tie in open_ties:
-        if _holds(tie, tie.measure in answered, index, setting):
-            by_sheet[id(tie.sheet)].append(tie)
-    return [tie for found in by_sheet.values() for tie in _assign(found, index)]
+        by_sheet[id(tie.sheet)].append(tie)
+    whole = any(len({tie.measure for tie in found if tie.agrees}) == len(index.measures) for found in by_sheet.values())
+    chosen = []
+    for found in by_sheet.values():
+        held = _assign([tie for tie in found if _holds(tie, tie.measure in answered, index, setting)], index)
+        chosen += held + (_retold(found, held, index, setting) if whole else [])
+    return chosen
 
 
-def _label(profile: Profile, sheet: Sheet, index: TruthIndex) -> Label:
-    label = profile.label
-    own = label._replace(subject=label.subject - CALENDAR - _key_nouns(index))
-    if own.subject or own.aspects or profile.series.aside:
-        return own
-    caption = sheet.grid.caption
-    title = read_label(carve(caption.titles[0] if caption.titles else caption.lead, index.keys).rest)
-    subject = frozenset(word for word in title.subject - CALENDAR - _key_nouns(index) if not word.isdigit())
-    if sum(not one.aside for one in sheet.series) > 1 and len(index.measures) > 1:
-        return own  # the title is about them all
-    return own._replace(subject=subject, aspects=title.aspects - {"rank", "maximum", "minimum"})
-
-
-def _key_nouns(index: TruthIndex) -> frozenset[str]:
-    return index.nouns.difference(*(measure.label.subject for measure in index.measures))
-
-
-def _naming(tie: Tie, index: TruthIndex, setting: Setting) -> Naming:
-    label, measure = tie.label, tie.measure
-    same = tie.profile.label._replace(percent=False) == measure.label._replace(percent=False)
-    worded = label.subject or stems(tie.series.header) == stems(measure.name)
-    if same and worded and tie.series.header and not (tie.profile.unit and _is_another_kind(tie)):
-        return Naming.EXACTLY
-    if conflicts(label, measure):
-        return Naming.CONFLICTING
-    if _is_another_kind(tie):
-        return Naming.ANOTHER
-    if setting.is_synonym(measure, label) and tie.profile.label.subject:
-        return Naming.EXACTLY
-    if label.aspects - measure.aspects or setting.names_a_part(tie.series.header, index):
-        return Naming.ANOTHER
-    subject = measure.label.subject - CALENDAR
-    headed = bool(tie.profile.label.subject)
-    plainly = label.subject == subject or (label.subject == subject - UNITS and len(label.subject | label.aspects) > 1)
-    if label.subject and plainly and label.aspects >= measure.label.aspects and headed:
-        return Naming.EXACTLY
-    shared = label.subject & (subject | setting.measured_words(index) if len(index.measures) == 1 else subject)
-    if (shared or not label.subject) and label.subject - shared <= index.asked:
-        return Naming.PARTLY
-    return Naming.PARTLY if not headed and setting.is_synonym(measure, label) else Naming.UNRELATED
-
-
-def _is_another_kind(tie: Tie) -> bool:
-    """A percentage is not an amount, money is not a count, and a count is not a sum of cents."""
-    profile, measure = tie.profile, tie.measure
-    if profile.unit == "percent":
-        return not measure.may_be_percent
-    if profile.unit == "money":
-        return measure.counts or measure.is_rate
-    return profile.whole and not measure.whole and not tie.agreement.mostly_near and not tie.agreement.right
+def _retold(ties: Sequence[Tie], held: Sequence[Tie], index: TruthIndex, setting: Setting) -> list[Tie]:
+    """A second table whose every column is likely for some measure tells them again, whatever its headers."""
+    width = sum(not series.aside for series in ties[0].sheet.series)
+    if not 1 < width <= len(index.measures):
+        return []
+    same_rows = ties[0].sheet.grid.source == "table" and any(tie.agrees for tie in held)
+    words = index.asked | setting.measured_words(index)
+    likely = [
+        tie
+        for tie in ties
+        if tie.naming >= Naming.UNRELATED
+        and not tie.series.aside
+        and all(tie.measure is not one.measure and tie.series is not one.series for one in held)
+        and (tie.agreement.mostly_near or (same_rows and tie.agreement.compared and tie.label.subject <= words))
+    ]
+    added = _assign(likely, index)
+    return added if len({tie.measure for tie in (*held, *added)}) >= width else []
 
 
 def _is_spoken_for(tie: Tie, same_series: Sequence[Tie], index: TruthIndex) -> bool:
@@ -167,6 +71,28 @@ def _without_swaps(ties: list[Tie]) -> list[Tie]:
     return [tie for tie in ties if tie not in swapped]
 
 
+def _without_misnamed(ties: list[Tie], index: TruthIndex) -> list[Tie]:
+    """Right values under "Donors" earn nothing beside close ones under "Gifts received"."""
+    close = defaultdict(list)
+    for tie in ties:
+        if tie.naming >= Naming.UNRELATED and tie.agreement.mostly_near and not tie.agrees:
+            close[id(tie.sheet), tie.measure].append(tie)
+
+    def is_misnamed(tie: Tie) -> bool:
+        rivals = close[id(tie.sheet), tie.measure]
+        if not tie.profile.label.subject or _shares_words(tie) or tie.label.subject & index.asked:
+            return False
+        return any(tie.naming is Naming.ANOTHER or _is_named(rival) for rival in rivals)
+
+    return [tie for tie in ties if not (tie.agrees and is_misnamed(tie))]
+
+
+def _is_named(tie: Tie) -> bool:
+    label, own = tie.profile.label, tie.measure.label
+    worded = own.subject <= label.subject or tie.naming is Naming.PARTLY
+    return worded and bool(own.subject and label.subject) and own.aspects <= label.aspects
+
+
 def _shares_words(tie: Tie) -> bool:
     return bool(tie.label.subject & tie.measure.label.subject or tie.label.aspects & tie.measure.label.aspects)
 
@@ -185,17 +111,31 @@ def _holds(tie: Tie, answered: bool, index: TruthIndex, setting: Setting) -> boo
     rivals = setting.measures_elsewhere(index)
     if share < 0.5 and any(tie.label.subject == rival.label.subject != tie.measure.label.subject for rival in rivals):
         return False
+    alone = sum(not series.aside for series in tie.sheet.series) <= len(index.measures)
     if tie.naming is Naming.PARTLY:
         unnamed = not (tie.label.subject or tie.label.aspects) and len(index.measures) > 1
         fits = tie.measure.counts and tie.label.counts if unnamed else True
-        return share >= 0.5 or agreement.mostly_near or (fits and (not answered or not agreement.compared))
+        sure = not answered or not agreement.compared or (alone and _is_bare(tie, index))
+        return share >= 0.5 or agreement.mostly_near or (fits and sure)
     asked = tie.label.subject <= index.asked
     if share >= 0.5:
-        return not answered or asked or share >= 2 / 3
+        excerpt = alone and agreement.near == agreement.compared < index.size / 2
+        return not answered or asked or excerpt or share >= 2 / 3
     if asked and agreement.mostly_near and tie.measure.counts and len(index.asked & tie.measure.label.subject) == 0:
         return True  # the question's own word for what is counted
-    alone = len(tie.sheet.series) <= len(index.measures)
-    return not answered and (asked or alone) and agreement.mostly_near
+    # A lone cell, or a line for every row, is offered as the answer whatever it is called.
+    grid = tie.sheet.grid
+    listed = grid.source == "list" and bool(tie.profile.label.subject)
+    offered = alone and grid.height == index.size and (index.size == 1 or listed)
+    return agreement.mostly_near and (offered or (not answered and (asked or alone)))
+
+
+def _is_bare(tie: Tie, index: TruthIndex) -> bool:
+    """Whether nothing says that a figure is anything but the answer, as in "- North: $120" or a table of one cell."""
+    grid = tie.sheet.grid
+    if grid.source == "list":
+        return not (tie.series.header or any(tie.label) or grid.caption.lead)
+    return index.size == grid.height == 1
 
 
 def _assign(ties: list[Tie], index: TruthIndex) -> list[Tie]:
@@ -227,7 +167,7 @@ def _strength(tie: Tie) -> tuple[float, ...]:
 def _also_counts(tie: Tie, first: Tie, index: TruthIndex) -> bool:
     if tie.naming is not Naming.EXACTLY:
         return tie.naming is Naming.PARTLY and tie.label == first.label and bool(tie.profile.label.subject)
-    if first.agrees and first.naming >= Naming.PARTLY and _is_another_kind(tie):
+    if first.agrees and first.naming >= Naming.PARTLY and is_another_kind(tie):
         return False  # "Refunds" counts them, beside "Refunded amount"
     # Asked for net revenue, "Net revenue" is the answer and plain "Revenue" is not, whatever the truth calls it.
     added = stems(first.series.header) - stems(tie.series.header)

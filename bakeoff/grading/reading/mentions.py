@@ -17,15 +17,19 @@ _FIGURE = re.compile(
     r"(?: ?%| percent\b| ?[€£]| (?:USD|EUR|GBP|dollars|euros)\b)?(?: ?(?:/|out of) ?(?:5|10|100)\b(?![.,]\d| [a-z]))?"
     rf"|(?P<spelt>\b(?ai:{'|'.join(_SPELT)})\b(?![-.,]\w| of\b|(?<=[nN]o)[.,]))"
 )
-_TIME_OF = re.compile(r"\b(?:in|for|since|during|from|to|through|until|on|year|fiscal|vs\.?|versus) $", re.IGNORECASE)
+_TIME_OF = re.compile(
+    r"\b(?:in|for|since|during|from|to|through|until|on|year|fiscal|than|vs\.?|versus) $", re.IGNORECASE
+)
 _BREAK = re.compile(r"[,;|•·()\[\]]|\.\s| [-–—/] |—")
 _JOINER = re.compile(
     r"\b(?:with|at|and|from|across|on|for|over|averaging|totall?ing|worth"
     r"|out of|but|while|vs|versus|compared|of which)\b"
 )
 _HEDGE = re.compile(
-    r"(?:[-–]| to )|(?: \w+){0,2},? \(?(?:or|maybe|possibly|perhaps)(?: (?:maybe|possibly|perhaps|about|roughly))? ~?"
+    r"(?:[-–]| to )|(?: \w+){0,2}(?: \([^()]*\))?,? \(?(?:or|maybe|possibly|perhaps)"
+    r"(?: (?:maybe|possibly|perhaps|about|roughly))? ~?"
 )
+_COUNTED = re.compile(r" (?:\w*[^\Ws] ){1,2}\w{3,}s\b|\s*\S+")  # "new unique customers", or else one word
 _RESTATED = re.compile(r"(?: \w+)? (?:each|per|apiece|on average|an? (?:day|week|month|year))\b")
 _MINUTES = re.compile(r"^ ?mins?\b")
 _BETWEEN = re.compile(r"\bbetween $")
@@ -39,7 +43,7 @@ _COMPARED = re.compile(r"\b(?:(?:up|down|fell|rose|grew|\w+ed) from|vs\.?|versus
 _BOUND = re.compile(
     r"(?:\b(?:than|at least|at most|under|up to|nearly|almost|top|last|past|first)|[<>≤≥]) ?$", re.IGNORECASE
 )
-_NEGATIVE_BRACKET = re.compile(r"(?:^[:\s]+|: |\b(?:was|is|of) )\($")
+_NEGATIVE_BRACKET = re.compile(r"(?::\s*|\b(?:was|is|of) )\($")
 _OUT_OF = re.compile(r" (?:out )?of (?:the |our |all )?| ?/ ?")
 
 
@@ -104,8 +108,8 @@ def _share_out(gap: str, figure: str, before: str) -> tuple[str, str]:
         return "", gap
     if gap.rstrip().endswith(":") and len(gap.split()) > 2:
         return gap, ""  # "6.8 tickets a month: 41 in all"
-    unit, _, rest = gap.strip().partition(" ")
-    return (unit, rest) if figure[-1].isdigit() else ("", gap)
+    unit = _COUNTED.match(gap)
+    return (unit[0].strip(), gap[unit.end() :].strip()) if unit and figure[-1].isdigit() else ("", gap)
 
 
 def _spots(text: str) -> list[_Spot]:
@@ -128,7 +132,9 @@ def _is_hedge(text: str, first: _Spot, second: _Spot) -> bool:
     if _RESTATED.match(text, second.end):
         return False
     one, other = read_figure(first.figure), read_figure(second.figure)
-    return one is not None and other is not None and ("or" not in gap or one.unit == other.unit)
+    if one is None or other is None or one.unit == "percent" != other.unit:  # "fell 10% to 3,828"
+        return False
+    return "or" not in gap or one.unit == other.unit
 
 
 def _without_dates(text: str) -> tuple[str, set[int]]:

@@ -49,10 +49,12 @@ def squash(words: Iterable[str]) -> str:
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """Refund, refunds and refunded are one word."""
-    if word.endswith("ies") and len(word) > 4:
+    if word.endswith(("ies", "ied")) and len(word) > 4:
         return word[:-3] + "y"
     if word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
+    if word.endswith("ment") and len(word) > 7:
+        word = word[:-4]
     for ending in ("ing", "ed", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word[: -len(ending)]
@@ -122,8 +124,16 @@ _ASPECT_OF = {word: aspect for aspect, words in ASPECTS.items() for word in word
 _NOT_CONTENT = FILLER | COUNTING | PERCENT | TOTALLING | ALTERNATIVE | frozenset(_ASPECT_OF)
 _LAST_PERIOD = re.compile(r"\blast[ _](?:year|month|quarter|week)\b", re.IGNORECASE)
 _MINUTES = re.compile(r"([(\[]|(?:time|duration|wait|length|delay|in)[ _])mins?(?![a-z])", re.IGNORECASE)
+_LOOSE_COMPARISON = re.compile(r"\b(?:up|down|more|less|above|below|ahead|behind)\b", re.IGNORECASE)
+_NEGATED = re.compile(r"(?<![a-z])not[ _]", re.IGNORECASE)
+_TIME_UNIT = re.compile(r"(?<![a-z])(?:seconds|secs|minutes|mins|hours|hrs)(?![a-z])")
 _SHARE_OF = re.compile(r"(?:%|percent|pct)[ _]of[ _]", re.IGNORECASE)
 _NUMBERED_ALTERNATIVE = re.compile(r"\b(version|option|method|approach|attempt|query|estimate)[ _]\w\b", re.IGNORECASE)
+
+
+def time_units(header: str) -> set[str]:
+    """The first letters of the units of time that a header gives."""
+    return {unit[0] for unit in _TIME_UNIT.findall(_MINUTES.sub(r"\1minutes", header.lower()))}
 
 
 class Label(NamedTuple):
@@ -138,12 +148,21 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_label(text: str) -> Label:
-    text = _MINUTES.sub(r"\1minutes", _LAST_PERIOD.sub("previous", text[:LONGEST_LABEL]))
+    text = text[:LONGEST_LABEL]
+    phrased = {aspect for aspect, phrase in (("negated", _NEGATED), ("latest", _LAST_PERIOD)) if phrase.search(text)}
+    text = _MINUTES.sub(r"\1minutes", _LAST_PERIOD.sub("previous", text))
     words = stems(_NUMBERED_ALTERNATIVE.sub("", _SHARE_OF.sub("percent share ", text)))
     return Label(
         subject=words - _NOT_CONTENT,
-        aspects=frozenset(_ASPECT_OF[word] for word in words if word in _ASPECT_OF),
+        aspects=frozenset(_ASPECT_OF[word] for word in words if word in _ASPECT_OF) | phrased,
         counts=bool(words & COUNTING),
         percent=bool(words & PERCENT),
         total=bool(words & TOTALLING),
     )
+
+
+def read_caption(text: str) -> Label:
+    """A title or a lead-in. "The table below" names no change, nor does a sentence that tells of one."""
+    label = read_label(_LOOSE_COMPARISON.sub("", text))
+    told = text.endswith((".", "!")) or len(text.split()) > 10
+    return label._replace(aspects=label.aspects - {"negated", *(("change", "share") if told else ())})
