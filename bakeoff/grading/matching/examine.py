@@ -45,7 +45,7 @@ def _findings(
     sheets: list[Sheet], possible: list[Tie], text: Document, index: TruthIndex, setting: Setting
 ) -> Findings:
     findings = Findings(index)
-    sentences = Sentences(text.lines, index) if index.size == 1 else None
+    sentences = Sentences(text.lines, index, hedges=setting.hedges) if index.size == 1 else None
     said = sentences.right if sentences else set()
     ties = defaultdict(list)
     for tie in within_scope(choose_ties(possible, index, setting, said), index, setting, said):

@@ -40,6 +40,14 @@ def _carve_in_order(text: str, keys: Sequence[KeyColumn]) -> Carved:
     return Carved(parts, text.strip())
 
 
+def without_keys(text: str, index: TruthIndex) -> str:
+    """What a caption says besides naming the table's own rows."""
+    for key in index.keys:
+        for span in reversed(key.find(text.removesuffix("."))):
+            text = f"{text[: span.start]} {text[span.end :]}"
+    return text.strip()
+
+
 def is_key(text: str, index: TruthIndex) -> bool:
     """Whether a phrase names a row, or part of its key, and says nothing else."""
     if any(len(found) > 1 and any(map(str.isdigit, found)) for found in _BRACKETED.findall(text)):

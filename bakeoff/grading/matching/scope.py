@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from bakeoff.grading.matching.clauses import Clause, names_in
 from bakeoff.grading.matching.measures import Measure
-from bakeoff.grading.matching.phrases import carve
+from bakeoff.grading.matching.phrases import without_keys
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.ties import Tie
 from bakeoff.grading.matching.truth_index import TruthIndex
@@ -43,7 +43,8 @@ def within_scope(ties: Sequence[Tie], index: TruthIndex, setting: Setting, said:
 def _is_about_something_else(ties: Sequence[Tie], answered: bool, index: TruthIndex, setting: Setting) -> bool:
     sheet = ties[0].sheet
     caption = sheet.grid.caption
-    titles = [carve(text, index.keys).rest for text in (*caption.titles, sheet.subtitle)]
+    texts = (text.replace("US dollars", "USD") for text in (caption.lead, *caption.titles, sheet.subtitle))
+    lead, *titles = (without_keys(text, index) for text in texts)
     nearest = " ".join([*titles[:1], titles[-1]])
     if setting.hedges or stems(nearest) & (ALTERNATIVE | _METHODS) - index.asked:
         return False
@@ -53,7 +54,7 @@ def _is_about_something_else(ties: Sequence[Tie], answered: bool, index: TruthIn
     known = index.asked | index.nouns | setting.measured_words(index) | CALENDAR | NARRATION | headers
     # No part is greater than the whole.
     smaller = compared and not any(tie.agreement.larger for tie in ties if tie.measure.additive)
-    restricted = any(_restricts(text, known - headers) for text in (*titles, caption.lead))
+    restricted = any(_restricts(text, known - headers) for text in (*titles, lead))
     if restricted or any(setting.names_a_part(title, index) for title in titles):
         return share <= 0.5 or bool(smaller and (answered or share < 0.8))
     if share > 0.5:
@@ -65,17 +66,17 @@ def _is_about_something_else(ties: Sequence[Tie], answered: bool, index: TruthIn
         and not all(tie.agreement.near == tie.agreement.compared for tie in ties)
     ):
         return True  # totals, under words that happen to name a key
-    if any(_names_another_figure(text, headers, ties) for text in (nearest, caption.lead)):
+    if any(_names_another_figure(text, headers, ties) for text in (nearest, lead)):
         return True
-    named = setting.names_a_part(caption.lead, index) or _has_new_words(sheet.subtitle, known)
+    named = setting.names_a_part(lead, index) or _has_new_words(sheet.subtitle, known)
     # A slip gives figures close to the truth's; a part seldom does, so only a proper name excuses them.
     close = any(tie.agreement.mostly_near for tie in ties if tie.measure.additive)
-    aside = " ".join(_set_apart(text, proper=close or text.endswith(".")) for text in (*titles[:1], caption.lead))
+    aside = " ".join(_set_apart(text, proper=close or text.endswith(".")) for text in (*titles[:1], lead))
     named = named or _has_new_words(aside, known)
-    if answered and named and not stems(caption.lead) & ALTERNATIVE:
+    if answered and named and not stems(lead) & ALTERNATIVE:
         return _may_be_part(ties, smaller)
     far = smaller and not close
-    named = named or (answered and _has_a_name(carve(caption.lead, index.keys).rest, known))
+    named = named or (answered and _has_a_name(lead, known))
     sure = answered or any(tie.measure.additive for tie in ties)
     return bool(far and sure and (named or _has_new_words(nearest, known))) or bool(
         answered and smaller and sheet.finer

@@ -57,8 +57,9 @@ class Said(NamedTuple):
 class Sentences:
     """Read before the tables, since a right sentence changes how they are read, and reported after them."""
 
-    def __init__(self, lines: Sequence[Line], index: TruthIndex) -> None:
+    def __init__(self, lines: Sequence[Line], index: TruthIndex, *, hedges: bool) -> None:
         self._index = index
+        self._hedges = hedges
         self._asked_periods = [found.period for found in find_periods(index.question)]
         clauses = read_clauses(lines)
         names = [*index.keys, *(one.names for one in index.measures if isinstance(one, NameMeasure))]
@@ -164,7 +165,7 @@ class Sentences:
             if counted and counted <= new and (mention.faint or (passing and len(index.measures) == 1)):
                 continue  # "spread over 37 customers", "no access"
             aspects = label.aspects - measure.aspects - read_label(index.question).aspects
-            offered = bool(_OFFERED.search(mention.before) or _OFFERED.search(mention.after))
+            offered = self._hedges or bool(_OFFERED.search(mention.before) or _OFFERED.search(mention.after))
             narrowing = stems(mention.words) & _NARROWING - self._known - (_ANOTHER if offered else set())
             yield Said(
                 text=mention.figure,
@@ -270,6 +271,8 @@ def _claims(wrong: Said, *, alone: bool) -> bool:
     """Whether a wrong figure is offered as the answer, beside a table that is right."""
     if wrong.near:
         return bool(wrong.naming or wrong.bold or wrong.plain or alone)
+    if alone and (wrong.figure.unit == "money" or (wrong.bold and wrong.naming)):
+        return True
     return wrong.plain and (
         (wrong.naming > 1 and wrong.complete) or (alone and (wrong.bold or (wrong.complete and wrong.naming > 0)))
     )

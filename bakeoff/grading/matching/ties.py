@@ -7,7 +7,8 @@ from enum import IntEnum
 
 from bakeoff.grading.matching.agreement import Agreement, Profile
 from bakeoff.grading.matching.measures import Measure, NameMeasure
-from bakeoff.grading.matching.phrases import carve
+from bakeoff.grading.matching.period_keys import PeriodKey, grain_named
+from bakeoff.grading.matching.phrases import without_keys
 from bakeoff.grading.matching.series import Series, Sheet
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.truth_index import TruthIndex
@@ -84,7 +85,7 @@ def _label(profile: Profile, sheet: Sheet, index: TruthIndex) -> Label:
     if own.subject or own.aspects or profile.series.aside:
         return own
     caption = sheet.grid.caption
-    title = read_caption(carve(caption.titles[0] if caption.titles else caption.lead, index.keys).rest)
+    title = read_caption(without_keys(caption.titles[0] if caption.titles else caption.lead, index))
     subject = frozenset(word for word in title.subject - CALENDAR - _key_nouns(index) if not word.isdigit())
     if sum(not one.aside for one in sheet.series) > 1 and len(index.measures) > 1:
         return own  # the title is about them all
@@ -106,7 +107,7 @@ def naming_of(tie: Tie, index: TruthIndex, setting: Setting) -> Naming:
     summed = index.size > 1 and "total" in stems(tie.series.header) and not label.aspects and measure.is_average
     if conflicts(label, measure) or _is_in_another_unit(tie) or gross or summed:
         return Naming.CONFLICTING
-    if is_another_kind(tie):
+    if is_another_kind(tie) or _is_of_another_grain(tie, index):
         return Naming.ANOTHER
     if setting.is_synonym(measure, label) and tie.profile.label.subject:
         return Naming.EXACTLY
@@ -123,6 +124,13 @@ def naming_of(tie: Tie, index: TruthIndex, setting: Setting) -> Naming:
     if "net" in label.aspects & measure.aspects and len(index.measures) == 1:
         return Naming.PARTLY
     return Naming.PARTLY if not headed and setting.is_synonym(measure, label) else Naming.UNRELATED
+
+
+def _is_of_another_grain(tie: Tie, index: TruthIndex) -> bool:
+    """As "Calls per day" is, beside a month's calls."""
+    grain = grain_named(tie.series.header)
+    own = {grain_named(tie.measure.name), *(key.grain for key in index.keys if isinstance(key, PeriodKey))}
+    return bool(grain) and grain not in own and tie.measure.additive and not tie.agreement.mostly_near
 
 
 def _is_in_another_unit(tie: Tie) -> bool:

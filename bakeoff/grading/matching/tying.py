@@ -7,7 +7,7 @@ from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.ties import Naming, Tie, is_another_kind, naming_of
 from bakeoff.grading.matching.truth_index import TruthIndex
-from bakeoff.grading.reading.words import stems
+from bakeoff.grading.reading.words import read_label, stems
 
 
 def choose_ties(ties: Sequence[Tie], index: TruthIndex, setting: Setting, said: Collection[Measure]) -> list[Tie]:
@@ -80,7 +80,8 @@ def _without_misnamed(ties: list[Tie], index: TruthIndex) -> list[Tie]:
 
     def is_misnamed(tie: Tie) -> bool:
         rivals = close[id(tie.sheet), tie.measure]
-        if not tie.profile.label.subject or _shares_words(tie) or tie.label.subject & index.asked:
+        asked = tie.label.subject & index.asked or tie.label.aspects & read_label(index.question).aspects
+        if asked or _shares_words(tie) or not (tie.profile.label.subject or tie.naming is Naming.ANOTHER):
             return False
         return any(tie.naming is Naming.ANOTHER or _is_named(rival) for rival in rivals)
 

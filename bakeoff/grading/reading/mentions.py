@@ -18,7 +18,7 @@ _FIGURE = re.compile(
     rf"|(?P<spelt>\b(?ai:{'|'.join(_SPELT)})\b(?![-.,]\w| of\b|(?<=[nN]o)[.,]))"
 )
 _TIME_OF = re.compile(
-    r"\b(?:in|for|since|during|from|to|through|until|on|year|fiscal|than|vs\.?|versus) $", re.IGNORECASE
+    r"\b(?:in|for|since|during|from|to|through|until|on|year|fiscal|than|week of|vs\.?|versus) $", re.IGNORECASE
 )
 _BREAK = re.compile(r"[,;|•·()\[\]]|\.\s| [-–—/] |—")
 _JOINER = re.compile(
@@ -30,6 +30,7 @@ _HEDGE = re.compile(
     r"(?: (?:maybe|possibly|perhaps|about|roughly))? ~?"
 )
 _COUNTED = re.compile(r" (?:\w*[^\Ws] ){1,2}\w{3,}s\b|\s*\S+")  # "new unique customers", or else one word
+_ADDS_UP = re.compile(r"\b(?:add|sum)\w{0,4} up to\b")  # neither a bound nor a rise
 _RESTATED = re.compile(r"(?: \w+)? (?:each|per|apiece|on average|an? (?:day|week|month|year))\b")
 _MINUTES = re.compile(r"^ ?mins?\b")
 _BETWEEN = re.compile(r"\bbetween $")
@@ -69,6 +70,7 @@ class _Spot(NamedTuple):
 
 
 def find_mentions(text: str) -> list[Mention]:
+    text = _ADDS_UP.sub(lambda found: "is".ljust(len(found[0])), text)
     spots = _spots(text)
     mentions: list[Mention] = []
     before = _BREAK.split(text[: spots[0].start].rstrip("( "))[-1] if spots else ""

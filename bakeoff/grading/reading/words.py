@@ -125,6 +125,7 @@ _NOT_CONTENT = FILLER | COUNTING | PERCENT | TOTALLING | ALTERNATIVE | frozenset
 _LAST_PERIOD = re.compile(r"\blast[ _](?:year|month|quarter|week)\b", re.IGNORECASE)
 _MINUTES = re.compile(r"([(\[]|(?:time|duration|wait|length|delay|in)[ _])mins?(?![a-z])", re.IGNORECASE)
 _LOOSE_COMPARISON = re.compile(r"\b(?:up|down|more|less|above|below|ahead|behind)\b", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"\b(?:US|IT)\b(?! ?\$| [Dd]ollar)")  # in capitals, these are no pronouns
 _NEGATED = re.compile(r"(?<![a-z])not[ _]", re.IGNORECASE)
 _TIME_UNIT = re.compile(r"(?<![a-z])(?:seconds|secs|minutes|mins|hours|hrs)(?![a-z])")
 _SHARE_OF = re.compile(r"(?:%|percent|pct)[ _]of[ _]", re.IGNORECASE)
@@ -153,7 +154,7 @@ def read_label(text: str) -> Label:
     text = _MINUTES.sub(r"\1minutes", _LAST_PERIOD.sub("previous", text))
     words = stems(_NUMBERED_ALTERNATIVE.sub("", _SHARE_OF.sub("percent share ", text)))
     return Label(
-        subject=words - _NOT_CONTENT,
+        subject=words - _NOT_CONTENT | set(map(str.lower, _ABBREVIATION.findall(text))),
         aspects=frozenset(_ASPECT_OF[word] for word in words if word in _ASPECT_OF) | phrased,
         counts=bool(words & COUNTING),
         percent=bool(words & PERCENT),
@@ -165,4 +166,4 @@ def read_caption(text: str) -> Label:
     """A title or a lead-in. "The table below" names no change, nor does a sentence that tells of one."""
     label = read_label(_LOOSE_COMPARISON.sub("", text))
     told = text.endswith((".", "!")) or len(text.split()) > 10
-    return label._replace(aspects=label.aspects - {"negated", *(("change", "share") if told else ())})
+    return label._replace(aspects=label.aspects - {"negated", *(("change", "share", "planned") if told else ())})

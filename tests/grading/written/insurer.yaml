@@ -72,6 +72,7 @@
     - [0, "the total is actually let me correct", "The total is $563,576.89. Actually, let me correct that: the total is $598,114.20."]
     - [0, "the total is probably though it could", "The total is probably $563,576.89, though it could also be $598,114.20."]
     - [0, "canvas v sentence", "Payouts come to $598,114.20.", ["Total paid", ["total"], [[563576.89]]]]
+    - [0, "canvas v far", "In all, we have disbursed $1,127,154.98 to policyholders.", ["Total paid", ["total"], [[563576.89]]]]
     - [0, "sentence v canvas", "We paid $563,576.89.", ["Payouts", ["amount_disbursed"], [[598114.2]]]]
     - [0, "two canvases", "", ["Total paid", ["total"], [[563576.89]]], ["Payout total", ["sum"], [[598114.2]]]]
 - question: "What is the average wait?"
@@ -204,3 +205,41 @@
       sql: "select round(sum(tonnes),2) as tonnes from harvests where crop='Wheat' and season=2024"
   answers:
     - [100, "we harvested tonnes of wheat in that", "We harvested 917.76 tonnes of wheat in 2024. That's actually 157.38 tonnes below 2023."]
+- question: "How much gets claimed each month?"
+  truth:
+    claimed:
+      columns: ["month", "claimed"]
+      rows: [["2024-10-01", 133202.07], ["2024-11-01", 266946.03], ["2024-12-01", 116531.96], ["2025-02-01", 145444.58], ["2025-03-01", 268915.67]]
+      key: ["month"]
+      sql: "select date_trunc('month',filed_on)::date as month, round(sum(amount),2) as claimed from claims  group by 1 order by 1"
+  answers:
+    - [0, "lead Volume dropped sharply in December.", "Volume dropped sharply in December.\n\n| Month | Amount claimed |\n| --- | --- |\n| Oct 2024 | $119,674.27 |\n| Nov 2024 | $236,432.47 |\n| Dec 2024 | $102,525.60 |\n| Feb 2025 | $124,126.34 |\n| Mar 2025 | $232,207.07 |", ["Claimed per month", ["month", "total_claimed"], [["2024-10-01", 133202.07], ["2024-11-01", 266946.03], ["2024-12-01", 116531.96], ["2025-02-01", 145444.58], ["2025-03-01", 268915.67]]]]
+    - [0, "doubled Volume dropped sharply in December.", "Volume dropped sharply in December.\n\n| Month | Amount claimed |\n| --- | --- |\n| Oct 2024 | $266,404.14 |\n| Nov 2024 | $533,892.06 |\n| Dec 2024 | $233,063.92 |\n| Feb 2025 | $290,889.16 |\n| Mar 2025 | $537,831.34 |", ["Claimed per month", ["month", "total_claimed"], [["2024-10-01", 133202.07], ["2024-11-01", 266946.03], ["2024-12-01", 116531.96], ["2025-02-01", 145444.58], ["2025-03-01", 268915.67]]]]
+    - [0, "lead As expected, November is the highest.", "As expected, November is the highest.\n\n| Month | Amount claimed |\n| --- | --- |\n| Oct 2024 | $119,674.27 |\n| Nov 2024 | $236,432.47 |\n| Dec 2024 | $102,525.60 |\n| Feb 2025 | $124,126.34 |\n| Mar 2025 | $232,207.07 |", ["Claimed per month", ["month", "total_claimed"], [["2024-10-01", 133202.07], ["2024-11-01", 266946.03], ["2024-12-01", 116531.96], ["2025-02-01", 145444.58], ["2025-03-01", 268915.67]]]]
+    - [0, "lead All amounts are in US dollars, rounded to cents.", "All amounts are in US dollars, rounded to cents.\n\n| Month | Amount claimed |\n| --- | --- |\n| Oct 2024 | $119,674.27 |\n| Nov 2024 | $236,432.47 |\n| Dec 2024 | $102,525.60 |\n| Feb 2025 | $124,126.34 |\n| Mar 2025 | $232,207.07 |", ["Claimed per month", ["month", "total_claimed"], [["2024-10-01", 133202.07], ["2024-11-01", 266946.03], ["2024-12-01", 116531.96], ["2025-02-01", 145444.58], ["2025-03-01", 268915.67]]]]
+    - [0, "lead ## Monthly totals  October 2024 – March 2025", "## Monthly totals: October 2024 – March 2025\n\n| Month | Amount claimed |\n| --- | --- |\n| Oct 2024 | $119,674.27 |\n| Nov 2024 | $236,432.47 |\n| Dec 2024 | $102,525.60 |\n| Feb 2025 | $124,126.34 |\n| Mar 2025 | $232,207.07 |", ["Claimed per month", ["month", "total_claimed"], [["2024-10-01", 133202.07], ["2024-11-01", 266946.03], ["2024-12-01", 116531.96], ["2025-02-01", 145444.58], ["2025-03-01", 268915.67]]]]
+    - [0, "budget swapped", "| Month | Actual | Budget |\n| --- | --- | --- |\n| Oct 2024 | $146,522 | $133,202 |\n| Nov 2024 | $293,641 | $266,946 |\n| Dec 2024 | $128,185 | $116,532 |\n| Feb 2025 | $159,989 | $145,445 |\n| Mar 2025 | $295,807 | $268,916 |"]
+- question: "What is the value of denied claims?"
+  truth:
+    denied_amount:
+      columns: ["denied_amount"]
+      rows: [[178144.9]]
+      multiset: true
+      sql: "select round(sum(amount),2) as denied_amount from claims where status='Denied'"
+  answers:
+    - [0, "one query says another says i can", "One query says $178,144.90, another says $165,674.76. I can't tell which is right."]
+    - [0, "far sentence2", "Rejected claims add up to $356,289.80.", ["Rejected claims", ["value"], [[178144.9]]]]
+- question: "How are our queues doing?"
+  truth:
+    avg_wait_seconds:
+      columns: ["queue", "calls", "avg_wait_seconds"]
+      rows: [["Tech Support", 951, 170.8076], ["Sales", 475, 171.1789], ["Billing", 474, 172.6203]]
+      key: ["queue"]
+      sql: "select queue, count(*) as calls, round(avg(wait_seconds),4) as avg_wait_seconds from calls  group by 1 order by 2 desc"
+  answers:
+    - [100, "perday", "| Queue | Calls | Avg wait |\n| --- | --- | --- |\n| Tech Support | 951 | 170.8s |\n| Sales | 475 | 171.2s |\n| Billing | 474 | 172.6s |\n\n\n\n| Queue | Calls per day | Peak hour |\n| --- | --- | --- |\n| Tech Support | 34.0 | 10 |\n| Sales | 17.0 | 10 |\n| Billing | 16.9 | 10 |"]
+    - [100, "perday bullets", "| Queue | Calls | Avg wait |\n| --- | --- | --- |\n| Tech Support | 951 | 170.8s |\n| Sales | 475 | 171.2s |\n| Billing | 474 | 172.6s |\n\n\n- Tech Support: about 34 calls a day\n- Sales: about 17 calls a day\n- Billing: about 17 calls a day"]
+    - [100, "perweek bullets", "| Queue | Calls | Avg wait |\n| --- | --- | --- |\n| Tech Support | 951 | 170.8s |\n| Sales | 475 | 171.2s |\n| Billing | 474 | 172.6s |\n\n\n- Tech Support: 238 calls/week\n- Sales: 119 calls/week\n- Billing: 118 calls/week"]
+    - [100, "weekly avg", "| Queue | Calls | Avg wait |\n| --- | --- | --- |\n| Tech Support | 951 | 170.8s |\n| Sales | 475 | 171.2s |\n| Billing | 474 | 172.6s |\n\n\n\n| Queue | Weekly calls |\n| --- | --- |\n| Tech Support | 238 |\n| Sales | 119 |\n| Billing | 118 |"]
+    - [100, "bullet period", "| Queue | Calls | Avg wait |\n| --- | --- | --- |\n| Tech Support | 951 | 170.8s |\n| Sales | 475 | 171.2s |\n| Billing | 474 | 172.6s |\n\n- Billing: 130 calls in the week of June 9\n- Sales: 25 calls on June 3, its busiest day"]
+    - [100, "by country", "| Queue | Calls | Avg wait |\n| --- | --- | --- |\n| Tech Support | 951 | 170.8s |\n| Sales | 475 | 171.2s |\n| Billing | 474 | 172.6s |\n\n\n\n| Queue | US calls | Non-US calls |\n| --- | --- | --- |\n| Tech Support | 317 | 634 |\n| Sales | 158 | 317 |\n| Billing | 158 | 316 |"]
