@@ -47,6 +47,7 @@ def leaderboard(
 ) -> None:
     """Print a stored run's leaderboard and its default model."""
     from bakeoff.cli import output
+    from bakeoff.leaderboard.results import score_run
     from bakeoff.reports.text import plain
     from bakeoff.store.run import find_run
 
@@ -61,7 +62,7 @@ def leaderboard(
         max_seconds=max_seconds,
         calls_per_month=calls_per_month,
     )
-    board = output.score_run(stored, policy, judge)
+    board = score_run(stored, policy, judge)
     if not default_only:
         output.print_board(board, format, details=details, tags=_tags_named(by or (), board))
     elif board.default:

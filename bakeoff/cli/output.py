@@ -32,17 +32,12 @@ def policy_from(stored: "Policy", **flags: float | str | None) -> "Policy":
 
 def present(run: "Run", policy: "Policy", format: Format, *, expect_default: str | None = None) -> "Leaderboard":
     """Builds the leaderboard, prints it, and raises GateError for a failed gate."""
+    from bakeoff.leaderboard.results import score_run
+
     board = score_run(run, policy)
     print_board(board, format)
     hold_gates(board, expect_default)
     return board
-
-
-def score_run(run: "Run", policy: "Policy", judge: str | None = None) -> "Leaderboard":
-    from bakeoff.leaderboard.board import build_leaderboard
-    from bakeoff.leaderboard.results import read_results
-
-    return build_leaderboard(run.manifest, read_results(run, judge), run.spend(), policy, judge)
 
 
 def print_board(board: "Leaderboard", format: Format, *, details: bool = False, tags: Sequence[str] = ()) -> None:

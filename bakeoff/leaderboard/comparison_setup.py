@@ -75,7 +75,7 @@ def _settings(spec: CandidateSpec | None) -> dict[str, object]:
     settings = spec.model_dump(exclude={"name", "price", "api_key_env", "key_optional", "folder"}) if spec else {}
     if settings.get("kind") == "model":
         del settings["kind"]
-    return settings.pop("params", {}) | settings
+    return {**settings.pop("params", {}), **settings}
 
 
 def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:

@@ -65,6 +65,9 @@ def _coverage(field: Field, policy: Policy) -> Iterator[str]:
         missing = counted(sum(map(field.unscored, incomplete)), "trial")
         why = f" Halted: {shortened(field.common_halt)}." if field.common_halt else ""
         yield f"Incomplete: {missing} without a score.{why}"
+        for name, reason in field.manifest.halted.items():
+            if name not in field.status and not field.common_halt:  # the judge, which has no row to say so
+                yield f"Halted {name}: {shortened(reason)}."
         if field.raced and not field.manifest.race:
             yield "The race is undecided on the scores as they now stand. It may not need all the missing trials."
     if field.having("stopped") and not policy.chooses_like(field.manifest.policy):

@@ -6,17 +6,10 @@ from collections.abc import Iterator
 from bakeoff.domain.grade import Grade
 from bakeoff.leaderboard.choice import Choice, comparable, failed_gate
 from bakeoff.leaderboard.field import Field, figures
-from bakeoff.leaderboard.phrases import counted, exact_points, multiple, shortened
+from bakeoff.leaderboard.phrases import FAILURES, counted, exact_points, multiple, shortened
 from bakeoff.leaderboard.tally import NOISE, Tally, is_right
 from bakeoff.stats.intervals import FULL_SCORE
 
-_FAILURES = {
-    "out_of_steps": "ran out of steps",
-    "out_of_time": "ran out of time",
-    "context_overflow": "overflowed its context",
-    "refusal": "refused",
-    "empty": "gave an empty answer",
-}
 _SIMILAR_PRICE = 0.1
 
 
@@ -152,7 +145,7 @@ def _unfinished(tally: Tally, field: Field) -> Iterator[str]:
 def _counts(tally: Tally) -> Iterator[str]:
     trials = len(tally.finished)
     for outcome, count in sorted(Counter([result.outcome or "" for result in tally.finished]).items()):
-        failure = _FAILURES.get(outcome)
+        failure = FAILURES.get(outcome)
         if failure and trials > 1:
             yield f"{failure.capitalize()} on {count:,}"
         elif failure and not any(failure in grade.summary.lower() for grade in tally.grades):

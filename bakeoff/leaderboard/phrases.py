@@ -2,6 +2,14 @@
 
 from collections.abc import Sequence
 
+FAILURES = {
+    "out_of_steps": "ran out of steps",
+    "out_of_time": "ran out of time",
+    "context_overflow": "overflowed its context",
+    "refusal": "refused",
+    "empty": "gave an empty answer",
+}
+
 
 def counted(count: float, noun: str) -> str:
     """1 case, 2,000 cases, 0.5 points."""

@@ -4,10 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from bakeoff.domain.grade import Grade, Override, Verdict
+from bakeoff.domain.leaderboard import Leaderboard
+from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Result
 from bakeoff.domain.trial import Trial, TrialKey
 from bakeoff.errors import InputError
+from bakeoff.leaderboard.board import build_leaderboard
 from bakeoff.store.run import Run
+
+
+def score_run(run: Run, policy: Policy, judge: str | None = None) -> Leaderboard:
+    return build_leaderboard(run.manifest, read_results(run, judge), run.spend(), policy, judge)
 
 
 def read_results(run: Run, judge: str | None = None) -> list[Result]:

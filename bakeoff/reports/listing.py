@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from bakeoff.leaderboard.board import build_leaderboard
-from bakeoff.leaderboard.results import read_results
+from bakeoff.leaderboard.results import score_run
 from bakeoff.loading.builtin import builtin_tasks
 from bakeoff.reports.figures import dollars
 from bakeoff.reports.tabular import print_rows
@@ -32,7 +31,7 @@ def print_builtin_tasks(format: str) -> None:
 
 def _facts(run: Run) -> dict[str, object]:
     manifest, spend = run.manifest, run.spend()
-    board = build_leaderboard(manifest, read_results(run), spend, manifest.policy)
+    board = score_run(run, manifest.policy)
     spend_usd = None if spend.unpriced_calls and not spend.total_usd else spend.total_usd
     tasks = [task.name for task in manifest.tasks]
     about = [*(tasks if len(tasks) < 3 else [f"{len(tasks)} tasks"]), _ORIGINS[manifest.origin]]

@@ -61,8 +61,8 @@ class Forecast:
         seen = np.clip(self.cases_seen + plans, 1, self.cases)
         order = np.argsort(-seen, axis=1, kind="stable")
         roots = np.linalg.cholesky(self.covariance[order[:, :, None], order[:, None, :]])
-        roots *= np.sqrt(1 / np.take_along_axis(seen, order, axis=1) - 1 / self.cases)[:, None, :]
-        by_model: Floats = roots[np.arange(len(plans))[:, None], np.argsort(order, axis=1)]
+        unseen = np.sqrt(1 / np.take_along_axis(seen, order, axis=1) - 1 / self.cases)[:, None, :]
+        by_model: Floats = (roots * unseen)[np.arange(len(plans))[:, None], np.argsort(order, axis=1)]
         return by_model
 
     def _repeat_variances(self, plans: Counts) -> Floats:

@@ -105,6 +105,12 @@ def test_a_halt_that_stopped_every_model_is_said_once():
     assert not any("budget" in row.note for row in board.rows)
 
 
+def test_the_limits_say_why_the_judge_was_halted():
+    waiting = graded(Result("m", "c0", 0, None), missing_verdicts=2)
+    board = board_of([waiting], manifest={"halted": {"j (judge)": "HTTP 401: Bad key."}})
+    assert board.limits[1] == "Halted j (judge): HTTP 401: Bad key."
+
+
 def test_a_missing_verdict_is_no_zero_and_leaves_the_run_incomplete():
     board = board_of(trials("m", [80]), [graded(Result("m", "c1", 0, None, 0.03), missing_verdicts=2)])
     [row] = board.rows

@@ -57,8 +57,9 @@ def _risks_allowed(done: Counts, planned: Counts, prices: Floats) -> Floats:
     Looking many times finds a lucky streak sooner or later. So little risk is taken early, while more trials
     are cheap, or on a model that has itself been run little.
     """
-    spent = (done @ prices) / (planned @ prices)
-    return np.maximum(np.append(done / planned, spent) * min(_MOST_RISK, _RISK_PER_SPEND * spent), _LEAST_RISK)
+    spent = float(done @ prices) / float(planned @ prices)
+    risks: Floats = np.append(done / planned, spent) * min(_MOST_RISK, _RISK_PER_SPEND * spent)
+    return np.maximum(risks, _LEAST_RISK)
 
 
 def _may_be_picked(evidence: Evidence, policy: Policy) -> Flags:
@@ -100,4 +101,4 @@ def _prices(costs: Floats) -> Floats:
     paid = costs[np.isfinite(costs) & (costs > 0)]
     if not len(paid):
         return np.ones(len(costs))
-    return np.maximum(np.where(np.isfinite(costs), costs, np.median(paid)), paid.min() / 2)
+    return np.maximum(np.where(np.isfinite(costs), costs, np.median(paid)), float(paid.min()) / 2)

@@ -6,18 +6,11 @@ from bakeoff.domain.grade import RuleResult, TableGrade
 from bakeoff.domain.rubric import Criterion
 from bakeoff.grading.grade import Explained
 from bakeoff.grading.judging.scores import points_lost
-from bakeoff.leaderboard.phrases import counted
+from bakeoff.leaderboard.phrases import FAILURES, counted
 from bakeoff.reports import figures
 from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line, Mark, Quote, shortened
 from bakeoff.reports.trial.record import TrialRecord
 
-_OUTCOMES = {
-    "out_of_steps": "ran out of steps",
-    "out_of_time": "ran out of time",
-    "context_overflow": "overflowed its context",
-    "refusal": "refused",
-    "empty": "gave an empty answer",
-}
 _ZEROS = {
     "wrong": "a stated figure is wrong",
     "missing": "figures that were asked for are missing",
@@ -41,8 +34,8 @@ def grade_blocks(record: TrialRecord, detail: Detail) -> Iterator[Block]:
         yield Line(
             f"Overridden to {figures.points(result.task)}: {result.override}", None, (graded.strip(),) if graded else ()
         )
-    if result.outcome in _OUTCOMES:
-        yield Line(f"The model {_OUTCOMES[result.outcome]}, and was graded on what it had attached.")
+    if result.outcome in FAILURES:
+        yield Line(f"The model {FAILURES[result.outcome]}, and was graded on what it had attached.")
     if result.task is None:
         yield Line(f"No score yet: {result.error or 'it has not been graded'}", "unknown")
     if grade and grade.tables:
