@@ -11,6 +11,8 @@ from bakeoff.domain.run import Manifest
 from bakeoff.leaderboard.tally import Measure, Tally
 from bakeoff.stats.intervals import FULL_SCORE, clip_score
 
+_NEARLY_ALL = 0.9
+
 
 class Figures(NamedTuple):
     """What the default is chosen on."""
@@ -28,7 +30,7 @@ class Field:
         for result in results:
             by_model[result.model].append(result)
         self.tallies = [Tally(model, own) for model, own in by_model.items()]
-        self.cases = self._fullest_case_set() if self.imported else frozenset(case.id for case in manifest.cases)
+        self.cases = self._ranked_case_set() if self.imported else frozenset(case.id for case in manifest.cases)
         self.status = {tally.model: self._status(tally) for tally in self.tallies}
 
     def having(self, status: Status) -> list[Tally]:
@@ -78,10 +80,12 @@ class Field:
 
         return Figures(clip_score(total / max(1, len(self.cases))), lowest(tally.cost), lowest(tally.seconds))
 
-    def _fullest_case_set(self) -> frozenset[str]:
-        """Imported models are ranked together only if they have the same cases: the most that any has."""
+    def _ranked_case_set(self) -> frozenset[str]:
+        """Imported models are ranked together only on the same cases. One stray case must not unseat all the others."""
         holders = Counter(tally.cases for tally in self.tallies)
-        return max(holders, key=lambda cases: (len(cases), holders[cases]), default=frozenset())
+        enough = _NEARLY_ALL * max(map(len, holders), default=0)
+        full = (cases for cases in holders if len(cases) >= enough)
+        return max(full, key=lambda cases: (holders[cases], len(cases)), default=frozenset())
 
     def _status(self, tally: Tally) -> Status:
         if tally.scored and not self.unscored(tally) and not self.on_other_cases(tally):

@@ -186,6 +186,17 @@ def test_imported_models_with_other_cases_are_not_ranked_together():
     assert "different cases" in board.limits[0]
 
 
+def test_one_imported_model_with_a_stray_case_does_not_unseat_the_others():
+    field = trials("poor", [40] * 21), trials("good", [100] * 20, 0.001), trials("dear", [100] * 20, 0.1)
+    board = board_of(*field, manifest={"origin": "import"})
+    assert [(row.model, row.status) for row in board.rows] == [
+        ("good", "complete"),
+        ("dear", "complete"),
+        ("poor", "incomplete"),
+    ]
+    assert board.default == "good"
+
+
 SCORES = st.lists(st.sampled_from([0, 40, 99, 100, None]), min_size=3, max_size=3)
 COSTS = st.sampled_from([0, 0.01, 0.02, 0.5])
 
