@@ -101,7 +101,7 @@ def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], place: Path) -> R
         return asyncio.run(until_terminated())
     except (KeyboardInterrupt, asyncio.CancelledError):
         if progress.manifest is None:
-            warn("Interrupted.")
+            warn("Interrupted. Give the same command again to go on.")
         else:
             folder = place if (place / MANIFEST).exists() else place / progress.manifest.id
             run = shlex.quote(folder.name if folder.parent == RUNS else str(folder))

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from bakeoff.runner.race_plan import RacePlan
 
 _TOLERATED_LAG = 0.02
+_OF_LAG = "bakeoff's own lag"
 
 
 async def execute(writer: RunWriter, answerer: Answerer, gateway: Gateway, host: Host) -> None:
@@ -61,8 +62,11 @@ class _Execution:
         self._grader.grade_the_rest()
         if self._race:
             self._writer.update_manifest(race=self._race.outcome())
-        warnings = (*self._writer.manifest.warnings, *(self._lag_warning(lag) if timed_here else ()))
-        self._writer.update_manifest(halted=self._halted(), warnings=tuple(dict.fromkeys(warnings)))
+        warnings = self._writer.manifest.warnings
+        if timed_here and (warning := self._lag_warning(lag)):
+            self._observer.warn(warning)
+            warnings = (*(earlier for earlier in warnings if not earlier.startswith(_OF_LAG)), warning)
+        self._writer.update_manifest(halted=self._halted(), warnings=warnings)
 
     async def record(self, record: Step | ToolResult) -> None:
         self._writer.append(record)
@@ -123,20 +127,18 @@ class _Execution:
                 reasons[model] = f"the budget of ${budget:g} has no room for its next trial."
         return reasons | self._grader.halted
 
-    def _lag_warning(self, lag: LagMeter) -> list[str]:
+    def _lag_warning(self, lag: LagMeter) -> str | None:
         shares = {
             model: lag.seconds_over(self._calls[model]) / total for model, total in self._seconds.items() if total
         }
         late = [model for model, share in shares.items() if share > _TOLERATED_LAG]
         if not late or self._writer.manifest.origin == "demo":
-            return []
+            return None
         who = "every model" if len(late) == len(self._seconds) > 1 else ", ".join(late)
-        warning = (
-            f"bakeoff's own lag is up to {min(1, max(shares.values())):.0%} of the seconds of {who}. "
+        return (
+            f"{_OF_LAG} is up to {min(1, max(shares.values())):.0%} of the seconds of {who}. "
             "For exact seconds, lower the concurrency or use a quieter machine."
         )
-        self._observer.warn(warning)
-        return [warning]
 
 
 def _unfinished(key: TrialKey, error: str) -> Trial:

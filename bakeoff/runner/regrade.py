@@ -6,6 +6,7 @@ from bakeoff.domain.candidate import ModelSpec
 from bakeoff.domain.task import Task
 from bakeoff.domain.trial import TrialKey
 from bakeoff.errors import InputError
+from bakeoff.leaderboard.phrases import counted
 from bakeoff.leaderboard.results import grade_stored, read_results
 from bakeoff.loading.config import read_environment
 from bakeoff.runner.grader import Grader
@@ -53,6 +54,8 @@ async def regrade_run(
                 **task_entries(tasks),
             )
             writer.write_tasks(tasks)
+            if lacking:
+                host.observer.warn(f"Asking {judges[-1].name} for verdicts on {counted(len(lacking), 'trial')}.")
             grader = Grader(writer, gateway, scheduler_for(writer, host.observer))
             await grader.catch_up(lacking)
         # A mistyped name or key must not take the leaderboard away. A rubric that had no judge now needs this one.

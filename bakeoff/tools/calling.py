@@ -16,6 +16,10 @@ async def call_function(function: Callable[..., Any], /, *args: Any, **kwargs: A
         return await result if inspect.isawaitable(result) else result
     except SystemExit as error:
         raise RuntimeError(f"It called exit({error.code!r}).") from error
+    except asyncio.CancelledError as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise RuntimeError("Something that it awaited was cancelled.") from error
 
 
 def _in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
@@ -26,7 +30,7 @@ def _in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
     def run() -> None:
         try:
             future.set_result(work())
-        except (SystemExit, StopIteration) as error:  # neither can cross an asyncio future
+        except (SystemExit, StopIteration, asyncio.CancelledError) as error:  # none can cross an asyncio future
             future.set_exception(RuntimeError(f"It raised {error!r}."))
         except Exception as error:
             future.set_exception(error)

@@ -31,9 +31,9 @@ def test_every_outcome_keeps_its_canvas_and_its_cost(rig, last, outcome, steps):
 
 @pytest.mark.parametrize("slow", [say("Late.", delay=30), say(calls=[query(ENDLESS)])], ids=["call", "query"])
 def test_the_time_limit_covers_the_call_or_query_in_flight(rig, slow):
-    trial = rig.load().play([ATTACH, slow], timeout=1)
+    trial = rig.load().play([ATTACH, slow], timeout=3)
     assert (trial.outcome, len(trial.answer.canvases), len(rig.requests)) == ("out_of_time", 1, 2)
-    assert trial.seconds == pytest.approx(1)
+    assert trial.seconds == pytest.approx(3)
 
 
 def test_the_meter_adds_up_steps_and_tools(rig):

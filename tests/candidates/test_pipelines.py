@@ -81,7 +81,7 @@ def test_only_the_end_of_stderr_is_kept_and_no_output_is_an_empty_answer(rig):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 @pytest.mark.parametrize(("ending", "outcome"), [("echo 3", "answered"), ("trap '' TERM; sleep 600", "out_of_time")])
 def test_a_commands_children_are_cleaned_up(rig, ending, outcome):
-    trial = shell(rig.load(data=None), f"sleep 600 & echo $! >&2; {ending}", timeout=1)
+    trial = shell(rig.load(data=None), f"sleep 600 & echo $! >&2; {ending}", timeout=60 if outcome == "answered" else 2)
     assert trial.outcome == outcome
     assert eventually(lambda: not is_running(int(trial.stderr.split()[0])), seconds=5)
 

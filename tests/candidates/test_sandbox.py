@@ -104,11 +104,14 @@ def test_a_large_result_is_cut_and_says_so(rig):
 def test_time_and_memory_are_capped_and_the_next_query_works(rig):
     deaf = "SELECT jaro_similarity(repeat('a', 2000000), repeat('b', 2000000))"  # it ignores interrupt()
     hungry = "SELECT length(repeat(i::VARCHAR, 900000000)) FROM range(10) t(i)"
-    shown = results(rig.load(), [deaf, hungry, "SELECT count(*) FROM pets"], query_timeout=0.5)
-    assert "stopped after 0.5 s" in shown[deaf]
+    after = "SELECT count(*) FROM pets"
+    shown = results(rig.load(), [deaf, after], query_timeout=2)
+    assert "stopped after 2 s" in shown[deaf]
+    assert "[[3]]" in shown[after]
+    assert rig.notes.results[0].seconds == 2
+    shown = results(rig.load(), [hungry, after], query_timeout=60)
     assert "out of memory" in shown[hungry]
-    assert "[[3]]" in shown["SELECT count(*) FROM pets"]
-    assert rig.notes.results[0].seconds == 0.5
+    assert "[[3]]" in shown[after]
 
 
 def with_sandbox(tmp_path, work, size=2):

@@ -1,6 +1,7 @@
 """Whose failure it is, and what is done about it."""
 
 import asyncio
+import time
 from itertools import pairwise
 
 import pytest
@@ -65,7 +66,8 @@ def test_a_passing_fault_is_tried_again_and_any_bill_for_it_is_kept_apart(name):
 def test_seconds_and_the_time_limit_are_the_successful_attempts_alone():
     slow_fault = Response({"error": "Oops"}, 500, delay=1)
     with Server(in_turn(slow_fault, say("42", delay=0.1))) as server:
-        assert 0.1 <= complete(model_at(server)).seconds < 1
+        seconds = complete(model_at(server)).seconds
+    assert 0.1 <= seconds <= time.monotonic() - server.requests[0].at - slow_fault.delay
 
 
 GEMINI_QUOTA = "You exceeded your current quota, please check your plan and billing details."

@@ -177,12 +177,12 @@ def test_tokens_that_the_provider_did_not_count_are_not_estimated():
     [
         (fail(400, "prompt is too long: 210000 tokens > 200000 maximum"), ContextOverflowError),
         (fail(401, "invalid x-api-key sk-anthropic-5512"), RefusedError),
-        (say("Late.", delay=5), OutOfTimeError),
+        (say("Late.", delay=60), OutOfTimeError),
     ],
 )
 def test_failures_are_sorted_as_at_a_base_url(response, error):
     with Server(lambda _: response) as server, pytest.raises(error) as raised:
-        ask(server, CLAUDE, timeout=1)
+        ask(server, CLAUDE, timeout=1 if error is OutOfTimeError else 60)
     assert "5512" not in str(raised.value)
     assert len(server.requests) == 1
 

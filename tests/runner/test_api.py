@@ -50,3 +50,14 @@ def test_mistakes_raise_before_anything_runs(cli):
         bakeoff.run(models=[pipeline], repeets=2, runs_dir=cli.folder)
     with pytest.raises(bakeoff.BakeoffError, match="no runs"):
         bakeoff.load_run(runs_dir=cli.folder)
+
+
+def test_a_function_whose_own_task_is_cancelled_is_unfinished(cli):
+    async def abandoned(request):
+        inner = asyncio.create_task(asyncio.Event().wait())
+        inner.cancel()
+        await inner
+
+    models = {"awaits": abandoned, "blocks": lambda request: asyncio.run(abandoned(request)), "fine": pipeline}
+    board = bakeoff.run(cli.write("task.yaml", boxes(2)), models=models, runs_dir=cli.folder / "runs").leaderboard()
+    assert {row.model: row.errors for row in board.rows} == {"awaits": 2, "blocks": 2, "fine": 0}

@@ -1,5 +1,7 @@
 """--budget caps the spend, and spreads it evenly."""
 
+import json
+
 import pytest
 
 import bakeoff
@@ -63,6 +65,15 @@ def test_the_judge_is_inside_the_budget(cli):
         assert (board.judge_usd, [row.trials for row in board.rows]) == (pytest.approx(0.32), [4, 4])
         board = stored.resume(budget=0.65).leaderboard()
     assert (server.billed, [row.trials for row in board.rows]) == (pytest.approx(0.6), [6, 6])
+
+
+@pytest.mark.parametrize(("reply", "status"), [({"error": "Tired."}, 0), ({"text": "42"}, 1)])
+def test_what_a_failed_pipeline_paid_is_inside_the_budget(cli, reply, status):
+    script = f"echo '{json.dumps(reply | {'cost_usd': 0.25})}'; exit {status}"
+    config = cli.write("bakeoff.yaml", {"models": {"pipeline": {"command": ["sh", "-c", script]}}})
+    task = cli.write("task.yaml", boxes(10))
+    board = bakeoff.run(task, models=["pipeline"], config=config, budget=1, runs_dir=cli.folder / "runs").leaderboard()
+    assert (board.spend_usd, board.rows[0].errors) == (1, 4)
 
 
 def test_a_model_of_unknown_cost_is_stopped_until_it_has_a_price(cli):

@@ -71,10 +71,11 @@ class Command:
             return Ended(0, crash=f"The command wrote over {MAX_REPLY_BYTES // 2**20} MB to stdout.", stderr=stderr)
         if not in_time:
             return Ended(timeout, stderr=stderr)
+        stdout = capture.stdout.decode("utf-8-sig", "replace")
         if code:
             how = f"exited with status {code}" if code > 0 else f"was killed by signal {-code}"
-            return Ended(0, crash=f"The command {how}.", stderr=stderr)
-        return Ended(capture.exited.result() - started, capture.stdout.decode("utf-8-sig", "replace"), stderr=stderr)
+            return Ended(0, stdout, crash=f"The command {how}.", stderr=stderr)
+        return Ended(capture.exited.result() - started, stdout, stderr=stderr)
 
     async def _clean_up(self, transport: asyncio.SubprocessTransport, capture: _Capture) -> None:
         group = transport.get_pid()

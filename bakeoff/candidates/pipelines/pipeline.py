@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bakeoff.candidates.pipelines.reply import read_reply
+from bakeoff.candidates.pipelines.reply import read_reply, stated_cost
 from bakeoff.candidates.prompt import briefing, opening_messages
 from bakeoff.domain.protocols import Assignment, AttemptEnd, Pacer
 from bakeoff.domain.task import Task
@@ -43,8 +43,8 @@ class Pipeline:
         try:
             ended = await self.call(request, self.timeout)
             trial = self._trial(key, ended)
-            if trial.outcome and ended.output is not None:
-                end, cost = "replied", trial.usage.cost_usd
+            if ended.output is not None:
+                end, cost = ("replied", trial.usage.cost_usd) if trial.outcome else (end, stated_cost(ended.output))
             return trial
         except PassingError as fault:
             end = "rate_limited" if fault.rate_limited else "failed"

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from bakeoff.domain.trial import Answer, Canvas, Usage
+from bakeoff.gateway.values import amount, dig
 from bakeoff.tools.canvas import read_canvas
 
 _NOT_AN_ANSWER = {"text", "canvases", "cost_usd", "error"}  # an object with any of these is not plain text
@@ -45,11 +46,9 @@ class PipelineReply(BaseModel, defer_build=True):
 def read_reply(output: str, redact: Callable[[str], str]) -> PipelineReply:
     """Raises ValueError for an object that is meant as a reply and is not one."""
     output = output.strip()
-    # A program that logs to stdout still ends with its reply.
-    last_line = output.rpartition("\n")[2]
-    fields = _reply_object(output) or (_reply_object(last_line) if last_line.startswith("{") else None)
+    fields = _fields(output)
     if fields is None:
-        if _OPENS_A_REPLY.match(output) or _OPENS_A_REPLY.match(last_line):
+        if _OPENS_A_REPLY.match(output) or _OPENS_A_REPLY.match(output.rpartition("\n")[2]):
             raise ValueError("Its reply is not valid JSON. Write it with a JSON library, and nothing after it.")
         return PipelineReply(text=redact(output))
     if fields.get("error") and not fields.get("text"):
@@ -61,6 +60,17 @@ def read_reply(output: str, redact: Callable[[str], str]) -> PipelineReply:
         fault = error.errors()[0]
         place, message = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
         raise ValueError(f"Its reply can't be read, at {place}: {message}") from None
+
+
+def stated_cost(output: str) -> float | None:
+    """What a pipeline says that it paid, even in a reply that is no answer."""
+    return amount(dig(_fields(output.strip()), "cost_usd"))
+
+
+def _fields(output: str) -> dict[str, Any] | None:
+    # A program that logs to stdout still ends with its reply.
+    last_line = output.rpartition("\n")[2]
+    return _reply_object(output) or (_reply_object(last_line) if last_line.startswith("{") else None)
 
 
 def _reply_object(text: str) -> dict[str, Any] | None:
