@@ -14,8 +14,7 @@ from bakeoff.domain.leaderboard import Leaderboard
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.run import Manifest, Subset
 from bakeoff.errors import InputError
-from bakeoff.leaderboard.board import build_leaderboard
-from bakeoff.leaderboard.results import read_results
+from bakeoff.leaderboard.results import score_run
 from bakeoff.runner.request import Host, RunRequest, checked_options
 from bakeoff.runner.resume import resume_run
 from bakeoff.runner.start import start_run
@@ -73,7 +72,7 @@ class Run:
         """Its fields are those of `bakeoff leaderboard --format json`."""
         stored = find_run(self.folder.parent, str(self.folder))
         chosen = _policy({**stored.manifest.policy.model_dump(), **policy})
-        return build_leaderboard(stored.manifest, read_results(stored), stored.spend(), chosen)
+        return score_run(stored, chosen)
 
     def resume(self, models: Models = (), *, budget: float | None = None, config: StrPath | None = None) -> "Run":
         """Finishes the run, or adds models to it. Functions that have trials left must be given again."""

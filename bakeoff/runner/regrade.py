@@ -63,7 +63,8 @@ async def regrade_run(
             judges = manifest.judges
             writer.update_manifest(judges=judges, prices=manifest.prices)
         # Earlier judges' grades follow the rubric too, from the verdicts that they gave.
-        for name in [spec.name for spec in judges] or [None]:
+        names: list[str | None] = [spec.name for spec in judges]
+        for name in names or [None]:
             stored = run.grades(name)
             for _, grade in grade_stored(writer.run(), name, lambda _: True):
                 if grade != stored.get(grade.key):
