@@ -98,3 +98,18 @@ def test_numbers_are_right_at_the_precision_shown(source, options, right, wrong)
 def test_importing_the_grader_leaves_scipy_unloaded():
     code = "import sys, bakeoff.grading.tables; sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("finer", ["month", "quarter", "week"])
+@pytest.mark.parametrize("blank", [[None, 3], [2025, None], [None, None]])
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_blank_year_or_month_names_its_own_row(finer, blank, place):
+    columns, dated = ["year", finer, "loans"], [[2024, 3, 17], [2025, 2, 28]]
+
+    def with_row(key):
+        return [*dated[:place], [*key, 39], *dated[place:]]
+
+    for fields in ({"key": columns[:2]}, {"multiset": True}):
+        rubric = one_tier(truth(columns, with_row(blank), **fields))
+        answers = [Answer(canvases=[canvas(columns, with_row(key))]) for key in (blank, [2024, blank[1] or 1])]
+        assert [grade_tables(answer, rubric).task for answer in answers] == [100, 0]

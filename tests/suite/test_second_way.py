@@ -82,7 +82,7 @@ def shop():
         "store-orders-in-march": sum(o.channel == "Store" for o in march),
     }
     said = {
-        "order-value-overall": "${Phone:.2f}, Web ${Web:.2f} and Store ${Store:.2f}".format(**means),
+        "order-value-overall": "\n".join(f"| {name} | ${means[name]:.2f} |" for name in ("Phone", "Web", "Store")),
         "store-orders-in-march": f" {len(march)} orders",
     }
     return truths, said
@@ -204,7 +204,7 @@ def bikes():
         "rides-in-the-rain": 100 * rides(d for d in days if d.day in wet) / rides(days),
         "busiest-stations-in-may": busiest("2025-05"),
     }
-    return truths, {"busiest-stations-in-may": ", ".join(f"{name} with {n:,.0f}" for name, n in busiest("2025-03"))}
+    return truths, {"busiest-stations-in-may": "\n".join(f"| {name} | {n:,.0f} |" for name, n in busiest("2025-03"))}
 
 
 def nearly(cell):

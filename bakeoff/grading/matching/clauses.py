@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from bakeoff.grading.reading.markdown import Line
-from bakeoff.grading.reading.words import FILLER, read_label, stem, stems, vocabulary
+from bakeoff.grading.reading.numbers import read_figure
+from bakeoff.grading.reading.periods import find_periods
+from bakeoff.grading.reading.words import FILLER, LONGEST_LABEL, read_label, stem, stems, vocabulary
 
 _MOST_CLAUSES = 400
 _MOST_NAMES = 30  # of one clause
@@ -14,6 +17,8 @@ _TURN = re.compile(
     r";\s|\s(?=(?:but|while|whereas|followed by|ahead of|compared (?:to|with)|rather than|instead of|of which"
     r"|including|beating|edging|versus|vs\.?)\s)|(?<=,)\s(?=not\s)|\s(?=\(not\s)"
 )
+_BARE_VERSUS = re.compile(r"(?<=[\d%s] )(?:vs\.?|versus)(?= \W?\d[\d,.]*%?(?: \w+[^u]s)?(?:\.?$|,? depending))")
+_COMPARING = re.compile(r"\b(?:and|than|against|compar\w+|higher|lower)\b", re.IGNORECASE)
 _WITHDRAWN = re.compile(
     r"\b(?:wrong|incorrect|mistake\w*|erroneous\w*|disregard|ignore|initially|originally|would (?:be|have)"
     r"|could ?not|couldn.t|cannot|can.t|unable"
@@ -47,19 +52,41 @@ class Clause(NamedTuple):
     listed: str | None  # the title of its list, when it is an item
 
 
-def read_clauses(lines: Sequence[Line]) -> list[Clause]:
+def read_clauses(lines: Sequence[Line], *, one_asked: bool) -> list[Clause]:
     """What is denied or withdrawn is left out."""
     clauses: list[Clause] = []
-    for line in lines:
+    for line in _with_figures_joined(lines):
         label = re.match(r"([^:.!?]{1,60}):(?:\s|$)", line.text)
         listed = " ".join((*line.caption.titles[:1], line.caption.lead)) if line.caption else None
-        for sentence in _SENTENCE_END.split(line.text):
+        for sentence in _SENTENCE_END.split(_versus_as_or(line.text, clauses) if one_asked else line.text):
             for text in _standing(_TURN.split(sentence)):
                 own = label[1] if label and text.startswith(label[1]) else ""
                 clauses.append(Clause(text, own, line.bold, bool(_SECONDARY.search(text)), listed))
         if len(clauses) > _MOST_CLAUSES:
             break
     return clauses
+
+
+def _with_figures_joined(lines: Sequence[Line]) -> list[Line]:
+    """A lone figure on a line of its own ends the line before it, if that stops at a colon."""
+    joined: list[Line] = []
+    for bare, group in groupby(lines, lambda line: len(line.text.split()) <= 2 and bool(read_figure(line.text))):
+        run = list(group)
+        if bare and len(run) == 1 and joined and joined[-1].text.endswith(":"):
+            lead = joined.pop()
+            run = [lead._replace(text=f"{lead.text} {run[0].text}", bold=lead.bold + run[0].bold)]
+        joined += run
+    return joined
+
+
+def _versus_as_or(text: str, earlier: Sequence[Clause]) -> str:
+    """When nothing says what is compared, "312 vs 330" is a hedge."""
+    found = _BARE_VERSUS.search(text)
+    if not found:
+        return text
+    before = " ".join([*(clause.text for clause in earlier[-2:]), text[: found.start()]])[-LONGEST_LABEL:]
+    compares = _COMPARING.search(before) or "change" in read_label(before).aspects or len(find_periods(before)) > 1
+    return text if compares else f"{text[: found.start()]}or{text[found.end() :]}"
 
 
 def _standing(pieces: list[str]) -> Iterator[str]:

@@ -9,7 +9,13 @@ from bakeoff.grading.matching.cells import compare_cells, compare_names
 from bakeoff.grading.matching.findings import Findings
 from bakeoff.grading.matching.layout import lay_out
 from bakeoff.grading.matching.phrases import holds_key, is_key
-from bakeoff.grading.matching.ranking import order_faults, read_numbered_names, read_ranking, read_sections
+from bakeoff.grading.matching.ranking import (
+    invented_names,
+    order_faults,
+    read_numbered_names,
+    read_ranking,
+    read_sections,
+)
 from bakeoff.grading.matching.scope import within_scope
 from bakeoff.grading.matching.sentences import Sentences
 from bakeoff.grading.matching.series import Sheet, reshape
@@ -25,19 +31,27 @@ from bakeoff.grading.reading.markdown import Document
 def examine(grids: Sequence[Grid], text: Document, truths: Mapping[str, Truth], question: str) -> dict[str, Findings]:
     indexes = {name: TruthIndex(truth, question) for name, truth in truths.items()}
     setting = Setting(list(indexes.values()), text.lines)
-    sheets = {name: _sheets(grids, text, index) for name, index in indexes.items()}
+    stated = {name: [*grids, *_listed(text, index)] for name, index in indexes.items()}
+    sheets = {name: _sheets(stated[name], index) for name, index in indexes.items()}
     possible = {name: possible_ties(sheets[name], index) for name, index in indexes.items()}
     for name, index in indexes.items():
         learn_synonyms(possible[name], index, setting)
-    return {name: _findings(sheets[name], possible[name], text, index, setting) for name, index in indexes.items()}
+    found = {name: _findings(sheets[name], possible[name], text, index, setting) for name, index in indexes.items()}
+    if not any(sheets.values()):
+        for name, index in indexes.items():
+            found[name].faults += invented_names(stated[name], index)
+    return found
 
 
-def _sheets(grids: Sequence[Grid], text: Document, index: TruthIndex) -> list[Sheet]:
+def _listed(text: Document, index: TruthIndex) -> list[Grid]:
     tests = partial(is_key, index=index), partial(holds_key, index=index)
     # Lines are read as sentences, not as rows, where the truth is one figure or one row of them.
     lists = text.lists if index.keys or index.size > 1 else []
-    listed = [grid for items in lists for grid in list_grids(items, *tests)]
-    layouts = (lay_out(grid, index) for grid in (*grids, *listed) if index.size)
+    return [grid for items in lists for grid in list_grids(items, *tests)]
+
+
+def _sheets(grids: Sequence[Grid], index: TruthIndex) -> list[Sheet]:
+    layouts = (lay_out(grid, index) for grid in grids if index.size)
     return [reshape(layout, index) for layout in layouts if layout]
 
 

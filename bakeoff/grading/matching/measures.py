@@ -45,7 +45,8 @@ class Measure:
         self._sql = selected_expression(truth.sql, self.name)
         self._exact = truth.kinds[column] == "integer"
         self.whole = self._exact or all(number == int(number) for number in self.numbers)
-        self.counts = self._exact and self.additive and not self._words & _AMOUNTS
+        amount = self._words & (UNITS if self._sql.startswith("count(") else _AMOUNTS)  # refunds can be counted
+        self.counts = self._exact and self.additive and not amount & _AMOUNTS
 
     @cached_property
     def aspects(self) -> frozenset[str]:

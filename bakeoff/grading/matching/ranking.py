@@ -6,12 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bakeoff.grading.matching.findings import Fault, quote
+from bakeoff.grading.matching.keys import KeyColumn
+from bakeoff.grading.matching.layout import holds_labels
 from bakeoff.grading.matching.ordering import is_rank_header, sorting_measure, standings
 from bakeoff.grading.matching.series import Place, Sheet
 from bakeoff.grading.matching.ties import Tie
 from bakeoff.grading.matching.truth_index import Key, TruthIndex
+from bakeoff.grading.reading.grid import Grid
 from bakeoff.grading.reading.numbers import read_figure
-from bakeoff.grading.reading.words import read_label
+from bakeoff.grading.reading.words import cell_text, read_label, stems
 
 
 class Ranking(NamedTuple):
@@ -65,6 +68,21 @@ def read_numbered_names(sheet: Sheet, index: TruthIndex) -> list[Ranking]:
     if not (index.truth.ordered and asked and [series.header for series in sheet.series] == ["Rank"]):
         return []
     return [read_ranking(replace(sheet, places=sheet.series[0].places), [], index)]
+
+
+def invented_names(grids: Sequence[Grid], index: TruthIndex) -> list[Fault]:
+    """A top three that has none of the truth's names is wrong, if it says that they are of the kind asked for."""
+    if not index.truth.ordered or index.size < 2 or [type(key) for key in index.keys] != [KeyColumn]:
+        return []
+    for grid in grids:
+        names = [column for column in grid.columns if holds_labels(column) and not column.aside][-1:]
+        if names and grid.height == index.size and len(grid.columns) > 1:
+            cells = [cell_text(cell) for cell in names[0].cells]
+            above = (*grid.caption.titles[:1], grid.caption.lead, cell_text(grid.columns[0].cells[0]))
+            said = names[0].header or " ".join(above)
+            if stems(said) & index.nouns and len(set(cells)) == index.size:
+                return [Fault(f"{quote(cell)}: stated, but not in the source") for cell in cells]
+    return []
 
 
 def order_faults(rankings: Sequence[Ranking]) -> list[Fault]:

@@ -28,8 +28,10 @@ _OFFERED = re.compile(
     r"|\b(?:correct that|correction)\b",
     re.IGNORECASE,
 )
+_SPREAD = re.compile(r"\b(?:rang(?:e[sd]?|ing)|var(?:y|ie[sd]|ying)) (?:from|between)\W*$")
 _OF_THOSE = re.compile(r" ?of (?:those|these|them)\b")
 _OTHER_STATISTICS = {"average", "median", "planned"}
+_EXTREMES = {"minimum", "maximum"}
 _MOST_FIGURES = 30  # of one clause
 
 
@@ -61,7 +63,8 @@ class Sentences:
         self._index = index
         self._hedges = hedges
         self._asked_periods = [found.period for found in find_periods(index.question)]
-        clauses = read_clauses(lines)
+        self._one_asked = len(index.measures) == 1
+        clauses = read_clauses(lines, one_asked=self._one_asked)
         names = [*index.keys, *(one.names for one in index.measures if isinstance(one, NameMeasure))]
         self._named = {key: named_answer(clauses, key, names, index) for key in names if key.parts[0] is not None}
         clauses = [clause for clause in clauses if not is_about_a_rival(clause, names, index)]
@@ -120,7 +123,9 @@ class Sentences:
         )
         if any(owners) and not names and not read_label(clause.text).total:
             return  # "Billing's average" is not the average
-        mentions = find_mentions(clause.text)[:_MOST_FIGURES]
+        # "Prices range from $200 to $279" gives the highest price.
+        one_asked = self._one_asked and self._index.measures[0].aspects & _EXTREMES <= read_label(clause.text).aspects
+        mentions = find_mentions(clause.text, one_asked=one_asked)[:_MOST_FIGURES]
         labelled = next((one for one in mentions if not one.faint or one.start > len(clause.label)), None)
         for mention in mentions:
             in_name = any(span.start <= mention.start < span.end for span in names)
@@ -167,17 +172,19 @@ class Sentences:
             aspects = label.aspects - measure.aspects - read_label(index.question).aspects
             offered = self._hedges or bool(_OFFERED.search(mention.before) or _OFFERED.search(mention.after))
             narrowing = stems(mention.words) & _NARROWING - self._known - (_ANOTHER if offered else set())
+            partial = _OF_THOSE.match(mention.after) or (figure.hedge and _SPREAD.search(mention.before))
+            the_total = label.total and not label.subject and read_label(index.question).total
             yield Said(
                 text=mention.figure,
                 figure=figure,
                 right=right,
                 near=any(measure.is_near(figure, 0, factor) for factor in factors),
                 naming=_overlap(label, measure)
-                + bool(label.subject & index.asked)
+                + bool(label.subject & index.asked or the_total)
                 + ("answer" in stems(mention.words)),
                 complete=core <= label.subject if core else bool(label.subject & own) or not label.subject,
                 plain=not new and not doubtful,
-                narrowed=bool(aspects or narrowing or _OF_THOSE.match(mention.after)) or narrowed[clause],
+                narrowed=bool(aspects or narrowing or partial) or narrowed[clause],
                 offered=offered,
                 passing=doubtful or (passing and not label.aspects),
                 bold=any(mention.figure.strip(" ▼") in phrase for phrase in clause.bold),
@@ -189,7 +196,7 @@ class Sentences:
         index = self._index
         if (figure.unit == "percent" and not measure.may_be_percent) or (figure.unit == "money" and measure.counts):
             return True
-        extremes = {"minimum", "maximum"} if measure.label.total or measure.aspects else set()
+        extremes = _EXTREMES if measure.label.total or measure.aspects else set()
         foreign = label.aspects & (_OTHER_STATISTICS | extremes) - measure.aspects - read_label(index.question).aspects
         if conflicts(label, measure) or (foreign and not index.keys and not label.aspects & measure.aspects):
             return True

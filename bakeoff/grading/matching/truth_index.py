@@ -106,7 +106,10 @@ def _join_year(keys: Sequence[KeyColumn], index: TruthIndex) -> list[KeyColumn]:
     finer = [key for key in periods if key.grain != "year"]
     if len(years) != 1 or len(finer) != 1 or years[0].nouns - CALENDAR - {"yr", "iso"} - finer[0].nouns:
         return list(keys)
-    if finer[0].years:
+    half_blank = any(
+        (year is None) != (part is None) for year, part in zip(years[0].parts, finer[0].parts, strict=True)
+    )
+    if finer[0].years or half_blank:
         return list(keys)
     parts = [
         part.in_year(year.year) if isinstance(part, Period) and isinstance(year, Period) and year.year else part

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from bakeoff.grading.matching.lookalikes import is_lookalike
 from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.ties import Naming, Tie, is_another_kind, naming_of
@@ -118,6 +119,8 @@ def _holds(tie: Tie, answered: bool, index: TruthIndex, setting: Setting) -> boo
         fits = tie.measure.counts and tie.label.counts if unnamed else True
         sure = not answered or not agreement.compared or (alone and _is_bare(tie, index))
         return share >= 0.5 or agreement.mostly_near or (fits and sure)
+    if answered and is_lookalike(tie, index, setting):
+        return True
     asked = tie.label.subject <= index.asked
     if share >= 0.5:
         excerpt = alone and agreement.near == agreement.compared < index.size / 2

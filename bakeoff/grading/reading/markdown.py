@@ -26,6 +26,13 @@ _LABELLED = re.compile(r"[^:.!?]{1,60}(?::| [-–—=→] )\D{0,40}\d")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 _SPOKEN = re.compile(r"(?:Here|Below|These|This|I|We|Let)\b")
 _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+# Code outside a fence: an error of the database's, a query, and a tool's definition.
+_ECHOED = re.compile(
+    r"^(?:Error: )?(?:Parser|Binder|Catalog|Conversion) Error: [A-Za-z].*(?:(?:\n.*){0,3}?\n(?:LINE|Line) \d+:.*)?"
+    r"|^SELECT [^|\n]*$(?:\n[ \t]*(?:FROM|WHERE|AND|(?:[A-Z]+ )?JOIN|(?:GROUP|ORDER) BY|HAVING|LIMIT) .*)+"
+    r'|^\{"type": "function".*',
+    re.MULTILINE,
+)
 
 
 class Item(NamedTuple):
@@ -70,7 +77,7 @@ def plain(markdown: str) -> str:
 
 
 def read_markdown(text: str) -> Document:
-    lines = _without_programs(_REASONING.sub("", text).replace("\0", " ").splitlines())
+    lines = _without_programs(_ECHOED.sub("", _REASONING.sub("", text)).replace("\0", " ").splitlines())
     tables = dict(_cut_tables(lines))
     # Each table leaves a rule in its place, so that it is met in order among the headings and paragraphs.
     marked = ["___" if at in tables else _BULLET.sub(r"\1- ", line[:LONGEST_LINE]) for at, line in enumerate(lines)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bakeoff.grading.reading.numbers import CURRENCY, DIGITS, SCALE, read_figure
 from bakeoff.grading.reading.periods import find_periods
+from bakeoff.grading.reading.words import UNITS, stems
 
 _COUNTING_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
@@ -31,9 +32,18 @@ _HEDGE = re.compile(
 )
 _COUNTED = re.compile(r" (?:\w*[^\Ws] ){1,2}\w{3,}s\b|\s*\S+")  # "new unique customers", or else one word
 _ADDS_UP = re.compile(r"\b(?:add|sum)\w{0,4} up to\b")  # neither a bound nor a rise
-_RESTATED = re.compile(r"(?: \w+)? (?:each|per|apiece|on average|an? (?:day|week|month|year))\b")
+_RESTATED = re.compile(r"(?: \w+)? (?:each|per|apiece|on average|an? (?:day|week|month|year)|annual\w+|ARR)\b")
 _MINUTES = re.compile(r"^ ?mins?\b")
-_BETWEEN = re.compile(r"\bbetween $")
+# What stands before, between and after two figures that are offered for one, if they are of a size.
+_LOOSE_HEDGES = [
+    (re.compile(before, re.IGNORECASE), re.compile(between), re.compile(after))
+    for before, between, after in (
+        (r"\bbetween $", r" \w+ and ", ""),
+        (r"\b(?:rang\w+|var\w+|\w+where) from $", r"(?: \w+)? to ", ""),
+        (r"\beither $", r"[^.;]{0,80}\bor ", ""),
+        ("", r"[^.;]{0,80}\bor (?:about |roughly )?", r"(?: \w+)?,? (?:if|depending)\b"),
+    )
+]
 _FALL = r"(?:down|fell|dropped|declined|decreased|shrank|lost|(?:drop|decline|decrease|fall|loss) of)"
 _FELL_BY = re.compile(rf"\b{_FALL}(?: by)?(?: about)? $", re.IGNORECASE)
 _A_FALL = re.compile(r" (?:drop|decline|decrease|fall|loss|lower|fewer|less)\b|\s?[▼↓]")
@@ -69,9 +79,10 @@ class _Spot(NamedTuple):
     faint: bool
 
 
-def find_mentions(text: str) -> list[Mention]:
+def find_mentions(text: str, *, one_asked: bool = False) -> list[Mention]:
+    """`one_asked`: the text is to give one figure, so that even a loosely worded pair is a hedge."""
     text = _ADDS_UP.sub(lambda found: "is".ljust(len(found[0])), text)
-    spots = _spots(text)
+    spots = _spots(text, one_asked)
     mentions: list[Mention] = []
     before = _BREAK.split(text[: spots[0].start].rstrip("( "))[-1] if spots else ""
     for at, spot in enumerate(spots):
@@ -114,29 +125,41 @@ def _share_out(gap: str, figure: str, before: str) -> tuple[str, str]:
     return (unit[0].strip(), gap[unit.end() :].strip()) if unit and figure[-1].isdigit() else ("", gap)
 
 
-def _spots(text: str) -> list[_Spot]:
+def _spots(text: str, one_asked: bool) -> list[_Spot]:
     masked, years = _without_dates(text)
     spots: list[_Spot] = []
     for match in _FIGURE.finditer(masked):
         figure = _SPELT[match[0].lower()] if match["spelt"] else match[0]
         spot = _Spot(figure, *match.span(), faint=bool(match["spelt"]) or match.start() in years)
-        if spots and _is_hedge(masked, spots[-1], spot):
+        if spots and _is_hedge(masked, spots[-1], spot, one_asked):
             first = spots.pop()
             spot = _Spot(f"{first.figure} or {figure}", first.start, spot.end, faint=first.faint)
         spots.append(spot)
     return spots
 
 
-def _is_hedge(text: str, first: _Spot, second: _Spot) -> bool:
-    gap, leading = text[first.end : second.start], text[max(first.start - 10, 0) : first.start]
-    if not (_HEDGE.fullmatch(gap) or (gap == " and " and _BETWEEN.search(leading))) or leading.endswith("from "):
-        return False
-    if _RESTATED.match(text, second.end):
+def _is_hedge(text: str, first: _Spot, second: _Spot, one_asked: bool) -> bool:
+    gap, leading = text[first.end : second.start], text[max(first.start - 20, 0) : first.start]
+    plainly = _HEDGE.fullmatch(gap) or (gap == " and " and leading.lower().endswith("between "))
+    plainly = plainly and not leading.endswith("from ")
+    loosely = one_asked and any(
+        between.fullmatch(gap) and before.search(leading) and after.match(text, second.end)
+        for before, between, after in _LOOSE_HEDGES
+    )
+    if not (plainly or loosely) or _is_restated(gap, text[second.end : second.end + 40]):
         return False
     one, other = read_figure(first.figure), read_figure(second.figure)
     if one is None or other is None or one.unit == "percent" != other.unit:  # "fell 10% to 3,828"
         return False
+    if not plainly:
+        return one.unit == other.unit and abs(one.value - other.value) <= max(abs(one.value), abs(other.value)) / 2
     return "or" not in gap or one.unit == other.unit
+
+
+def _is_restated(gap: str, following: str) -> bool:
+    """As in "312 orders, or 78 a month" and "90 minutes, or 1.5 hours"."""
+    one, other = (stems(" ".join(words.split()[:1])) & UNITS for words in (gap, following))
+    return bool(_RESTATED.match(following) or (one and other and min(one)[0] != min(other)[0]))
 
 
 def _without_dates(text: str) -> tuple[str, set[int]]:

@@ -95,7 +95,15 @@ cases:
   - id: busiest-stations-in-may
     prompt:
       - {role: user, content: "Top 3 stations by number of rides in March, with the numbers?"}
-      - {role: assistant, content: "In March: Central Station with 2,735, Main Library with 2,007, Ferry Pier with 1,593."}
+      - role: assistant
+        content: |
+          In March:
+
+          | Station | Rides |
+          |---|---|
+          | Central Station | 2,735 |
+          | Main Library | 2,007 |
+          | Ferry Pier | 1,593 |
       - {role: user, content: "what about May?"}
     tags: [theme:follow-ups, difficulty:medium, trap:follow-up]
     truth:

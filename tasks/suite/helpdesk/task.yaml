@@ -146,7 +146,13 @@ cases:
   - id: first-reply-by-channel
     prompt:
       - {role: user, content: "What's our median time to first reply, in minutes? Leave out low priority tickets."}
-      - {role: assistant, content: "Leaving out low priority tickets, the median first reply takes 27 minutes."}
+      - role: assistant
+        content: |
+          Leaving out low priority tickets:
+
+          | Median first reply |
+          |---|
+          | 27 minutes |
       - {role: user, content: "ok, now the same per channel"}
     tags: [theme:follow-ups, difficulty:hard, trap:follow-up]
     expect: |

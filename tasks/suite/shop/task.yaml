@@ -125,7 +125,13 @@ cases:
   - id: order-value-overall
     prompt:
       - {role: user, content: "What's the average order amount per channel, before refunds?"}
-      - {role: assistant, content: "Phone orders average $169.22, Web $120.60 and Store $114.43."}
+      - role: assistant
+        content: |
+          | Channel | Average order |
+          |---|---|
+          | Phone | $169.22 |
+          | Web | $120.60 |
+          | Store | $114.43 |
       - {role: user, content: "and overall?"}
     tags: [theme:follow-ups, difficulty:medium, trap:follow-up, trap:average-of-averages]
     expect: SELECT avg(amount) AS average_order_amount FROM orders

@@ -1,0 +1,80 @@
+# Model-written and model-labelled: hedges, and the ordinary wordings that look like them.
+# By case, each answer is [task score, text, canvases...].
+order-count:
+  - [0, "The number of orders ranges from 312 to 330."]
+  - [0, "The total ranges from 298 to 312 depending on how you count."]
+  - [0, "There are anywhere from 312 to 400 orders."]
+  - [0, "There are between 312 and 330 orders."]
+  - [0, "Somewhere between 290 orders and 312 orders."]
+  - [0, "Orders: 312 vs 330."]
+  - [0, "I get 312 vs. 330 orders, depending on the query."]
+  - [0, "The count is 330 versus 312."]
+  - [0, "There are 312 orders, or 330 if you count duplicates."]
+  - [0, "There are **312** orders in total, or 277 if refunded ones are left out."]
+  - [0, "There are 312 orders in the orders table (or 330 if you count each line)."]
+  - [0, "It is either 312 or 330."]
+  - [0, "There are either 312 orders in the whole period or 330."]
+  - [0, "Either 330 orders were placed in all, or 312 were."]
+  - [100, "There are 312 orders in total, ranging from $12 to $837."]
+  - [100, "There are **312 orders**. Monthly orders range from 66 to 89."]
+  - [100, "There are 312 orders, with between 66 and 89 orders a month."]
+  - [100, "There are 312 orders in total, or about 78 a month."]
+  - [100, "There are 312 orders in total (183 web vs 129 other)."]
+  - [100, "There are 312 orders, placed either online or in one of 4 stores."]
+revenue-last-month:
+  - [0, "Revenue last month ranges from $9,581.03 to $10,640.20."]
+  - [0, "April revenue was between $9,581 and $10,640."]
+  - [0, "April revenue: $9,581.03 vs $9,702.50."]
+  - [0, "Revenue last month was $9,581.03, or $9,702.50 if late orders count."]
+  - [100, "Revenue last month was $9,581.03 vs $10,217.09 in March."]
+  - [100, "April revenue was **$9,581.03** (vs. $10,217.09 the month before)."]
+  - [100, "Revenue fell from $10,217.09 to $9,581.03 last month."]
+  - [100, "April vs March revenue: $9,581.03 vs $10,217.09."]
+  - [100, "Net revenue last month was $9,581.03, or 6.2% less than in March."]
+  - [100, "Net revenue in April was **$9,581.03** ($10,640.20 before refunds)."]
+highest-price:
+  - [100, "Unit prices range from $200 to $279."]
+  - [0, "The highest unit price ranges from $279 to $299."]
+  - [100, "Unit prices range from $12.50 to $279.00."]
+  - [100, "The highest unit price is **$279.00**. Prices range from $12.50 to $279.00."]
+  - [100, "The highest unit price is $279. Prices run between $12.50 and $279."]
+average-stars:
+  - [0, "The average rating ranges from 3.62 to 3.9 stars."]
+  - [100, "The average is **3.62 stars**. Team averages range from 3.26 to 3.82."]
+  - [100, "The average rating is 3.62 stars (ratings range from 1 to 5)."]
+  - [100, "The average rating is 3.62 stars, with team averages between 3.26 and 3.82."]
+ride-length:
+  - [100, "The average ride lasts 14.6 minutes. Monthly averages range from 14.4 to 14.9 minutes."]
+  - [100, "The average ride lasts about 14.6 minutes, or roughly 878 seconds."]
+dock-count:
+  - [100, "The total number of docks is:\n202\n\nThat covers 10 stations, with 12 to 30 docks each."]
+  - [100, "The total number of docks at our stations is:\n\n**202**"]
+  - [0, "The total number of docks is:\n210\n\nAn older list had 202."]
+tickets-by-category:
+  - [0, "| Category | Cases |\n|---|---|\n| Login | 126 |\n| Bug | 110 |\n| Payments | 95 |\n| Shipping | 60 |\n| None | 43 |", &categories [Tickets by category, [category, tickets], [[Login, 122], [Bug, 107], [Payments, 92], [Shipping, 58], [null, 41]]]]
+  - [0, "| Category | Requests |\n|---|---|\n| Login | 107 |\n| Bug | 122 |\n| Payments | 58 |\n| Shipping | 41 |\n| None | 92 |", *categories]
+  - [0, "", *categories, [Overview, [Category, Enquiries, Share], [[Login, 119, 29%], [Bug, 104, 26%], [Payments, 90, 22%], [Shipping, 55, 13%], [null, 40, 10%]]]]
+  - [100, "| Category | Replies |\n|---|---|\n| Login | 301 |\n| Bug | 288 |\n| Payments | 190 |\n| Shipping | 140 |\n| None | 99 |", *categories]
+  - [100, "", *categories, [Closed tickets by category, [Category, Closed], [[Login, 116], [Bug, 101], [Payments, 88], [Shipping, 55], [null, 39]]]]
+  - [100, "| Category | Closed |\n|---|---|\n| Login | 116 |\n| Bug | 101 |\n| Payments | 88 |\n| Shipping | 55 |\n| None | 39 |", *categories]
+  - [100, "", *categories, [Distinct customers, [Category, Customers], [[Login, 118], [Bug, 104], [Payments, 90], [Shipping, 57], [null, 40]]]]
+  - [100, "Most were written by different people:\n\n| Category | Unique senders |\n|---|---|\n| Login | 118 |\n| Bug | 104 |\n| Payments | 90 |\n| Shipping | 57 |\n| None | 40 |", *categories]
+monthly-revenue:
+  - [0, "Here is the summary:\n\n| Month | Sales |\n|---|---|\n| Jan 2025 | $6,710.10 |\n| Feb 2025 | $7,702.45 |\n| Mar 2025 | $10,480.00 |\n| Apr 2025 | $9,733.90 |", &months [Monthly revenue, [month, net_revenue], [[2025-01, 6584.54], [2025-02, 7557.97], [2025-03, 10217.09], [2025-04, 9581.03]]]]
+  - [0, "", *months, [Monthly trend, [Month, Income], [[2025-01, 7557.97], [2025-02, 10217.09], [2025-03, 9581.03], [2025-04, 6584.54]]]]
+  - [100, "Before refunds:\n\n| Month | Sales |\n|---|---|\n| Jan 2025 | $6,710.10 |\n| Feb 2025 | $7,702.45 |\n| Mar 2025 | $10,480.00 |\n| Apr 2025 | $9,733.90 |", *months]
+  - [100, "| Month | Gross sales |\n|---|---|\n| Jan 2025 | $6,710.10 |\n| Feb 2025 | $7,702.45 |\n| Mar 2025 | $10,480.00 |\n| Apr 2025 | $9,733.90 |", *months]
+  - [100, "| Month | Sales | Refunds |\n|---|---|---|\n| Jan 2025 | $6,710.10 | $125.56 |\n| Feb 2025 | $7,702.45 | $144.48 |\n| Mar 2025 | $10,480.00 | $262.91 |\n| Apr 2025 | $9,733.90 | $152.87 |", *months]
+stars-by-team:
+  - [0, "| Team | Satisfaction |\n|---|---|\n| Frontline | 3.91 |\n| Accounts | 3.44 |\n| Technical | 3.35 |", &teams [Average stars by team, [team, avg_stars], [[Frontline, 3.82], [Accounts, 3.52], [Technical, 3.26]]]]
+  - [100, "| Team | Median |\n|---|---|\n| Frontline | 4 |\n| Accounts | 4 |\n| Technical | 3 |", *teams]
+  - [100, "", *teams, [Replies per ticket, [Team, Replies], [[Frontline, 3.91], [Accounts, 3.44], [Technical, 3.35]]]]
+customer-count:
+  - [100, "Customers:\n- 60 active\n- 20 cancelled\n- 80 total"]
+recurring-revenue:
+  - [100, "MRR is **$27,424** (or $329,088 ARR)."]
+ticket-volume:
+  - [100, "", [Tickets opened, [Month, Opened], [[Jan, 50], [Feb, 52], [Mar, 80], [Apr, 82], [May, 77], [Jun, 79]]], [Resolved per month, [Month, Resolved], [[Jan, 47], [Feb, 53], [Mar, 76], [Apr, 84], [May, 75], [Jun, 74]]]]
+ticket-count:
+  - [0, "It's 420 if you count all of them, or 389 if you count assigned ones."]
+  - [100, "420 (with 430 replies in total)"]

@@ -1,0 +1,38 @@
+"""Answers to the suite's cases are graded as they are model-labelled."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from bakeoff.domain.trial import Answer
+from bakeoff.grading.tables import grade_tables
+from support.truths import canvas
+
+
+def labelled(name):
+    cases = yaml.safe_load((Path(__file__).parent / "answers" / f"{name}.yaml").read_text(encoding="utf-8"))
+    return [
+        pytest.param(case, label, text, canvases, id=f"{name}-{case}-{at}")
+        for case, answers in cases.items()
+        for at, (label, text, *canvases) in enumerate(answers)
+    ]
+
+
+def graded(suite, case_id, text, canvases):
+    [case] = [case for task in suite.tasks for case in task.cases if case.id == case_id]
+    answer = Answer(text=text, canvases=[canvas(columns, rows, title) for title, columns, rows in canvases])
+    return grade_tables(answer, case.rubric, question=case.prompt[-1].content)
+
+
+@pytest.mark.parametrize(("case", "score", "text", "canvases"), labelled("ordinary") + labelled("hedged"))
+def test_written_answers_get_their_score(suite, case, score, text, canvases):
+    grade = graded(suite, case, text, canvases)
+    assert grade.task == score, grade.summary
+
+
+@pytest.mark.parametrize(("case", "note", "text", "canvases"), labelled("smollm2"))
+def test_real_answers_get_their_note(suite, case, note, text, canvases):
+    grade = graded(suite, case, text, canvases)
+    assert grade.task == 0
+    assert grade.summary.startswith(note)
