@@ -11,7 +11,7 @@ from bakeoff.errors import InputError
 
 
 def export_tables(task: Task, data_dir: Path) -> dict[str, str]:
-    """Each table's file. One that an earlier session wrote is kept."""
+    """Each table's file. One that was written before a resume is kept."""
     folder = data_dir / f"{task.name}.tables"
     files = {table.name: folder / f"{quote(table.name, safe=' ')}.csv" for table in task.tables}
     if missing := {name: path for name, path in files.items() if not path.exists()}:

@@ -21,7 +21,7 @@ from bakeoff.grading.matching.sentences import Sentences
 from bakeoff.grading.matching.series import Sheet, reshape
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.ties import Tie, learn_synonyms, possible_ties
-from bakeoff.grading.matching.truth_index import Key, TruthIndex
+from bakeoff.grading.matching.truth_index import Key, TruthIndex, index_of
 from bakeoff.grading.matching.tying import choose_ties
 from bakeoff.grading.reading.grid import Grid
 from bakeoff.grading.reading.lists import list_grids
@@ -29,7 +29,7 @@ from bakeoff.grading.reading.markdown import Document
 
 
 def examine(grids: Sequence[Grid], text: Document, truths: Mapping[str, Truth], question: str) -> dict[str, Findings]:
-    indexes = {name: TruthIndex(truth, question) for name, truth in truths.items()}
+    indexes = {name: index_of(truth, question) for name, truth in truths.items()}
     setting = Setting(list(indexes.values()), text.lines)
     stated = {name: [*grids, *_listed(text, index)] for name, index in indexes.items()}
     sheets = {name: _sheets(stated[name], index) for name, index in indexes.items()}

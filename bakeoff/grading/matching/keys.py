@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from dateutil.parser import parserinfo
@@ -65,6 +65,7 @@ _WEEKDAYS = {name.lower(): names[-1].lower() for names in parserinfo.WEEKDAYS fo
     "thurs": "thursday",
 }
 _LONGEST_NAME = 24  # words, of a name that is looked for in running text
+_SHORT_COLUMN = 32
 _AMBIGUOUS = object()
 
 
@@ -101,6 +102,10 @@ class KeyColumn:
         # A column may be called `name` while the question calls its values wards.
         self._asked = stems(question)
         self._called = stems(" ".join(_CALLED.findall(question))) | _HONORIFICS
+        self._remembered = lru_cache(maxsize=64, typed=True)(
+            lambda header, title, *cells: self._read_column(cells, header, title)
+        )
+        self.find_again = lru_cache(maxsize=64)(self.find)  # for labels, which recur; its lists are shared
 
     def show(self, part: Part) -> str:
         if isinstance(part, NotKey):
@@ -108,6 +113,12 @@ class KeyColumn:
         return "(none)" if part is None else part.text if isinstance(part, Stranger) else str(part)
 
     def read_column(self, cells: Sequence[Cell], header: str, title: str = "") -> list[Part]:
+        """Short columns are remembered: each layout tries them, and answers to one case share their labels."""
+        if len(cells) > _SHORT_COLUMN:
+            return self._read_column(cells, header, title)
+        return list(self._remembered(header, title, *cells))
+
+    def _read_column(self, cells: Sequence[Cell], header: str, title: str) -> list[Part]:
         nouns = self.nouns | stems(header) | self._called
         return [self.read(cell, nouns) for cell in cells]
 

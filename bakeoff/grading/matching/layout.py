@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from bakeoff.domain.base import Cell
 from bakeoff.grading.matching.headers import Heading, read_headings
@@ -48,9 +49,14 @@ def lay_out(grid: Grid, index: TruthIndex) -> Layout | None:
 
 def holds_labels(column: Column) -> bool:
     """Whether a column names things, and does not measure them."""
-    cells = [cell for cell in sample(column.cells, 8) if tokens(cell_text(cell))]
-    named = stems(column.header)
-    if named and named <= CALENDAR | {"id"} and not column.header.lower().endswith("s"):
+    return _are_labels(column.header, *sample(column.cells, 8))
+
+
+@lru_cache(maxsize=256, typed=True)  # it is asked of each column for every truth and key
+def _are_labels(header: str, *sampled: Cell) -> bool:
+    cells = [cell for cell in sampled if tokens(cell_text(cell))]
+    named = stems(header)
+    if named and named <= CALENDAR | {"id"} and not header.lower().endswith("s"):
         return True
     worded = sum(read_figure(cell) is None or (len(str(cell)) > 4 and _is_period(cell)) for cell in cells)
     return 2 * worded > len(cells)

@@ -65,7 +65,7 @@ class PeriodKey(KeyColumn):
     def years(self) -> set[int]:
         return {value.year for value in self.values if isinstance(value, Period) and value.year}
 
-    def read_column(self, cells: Sequence[Cell], header: str, title: str = "") -> list[Part]:
+    def _read_column(self, cells: Sequence[Cell], header: str, title: str) -> list[Part]:
         named, nouns = grain_named(header) or (None if header else grain_named(self.name)), self.nouns | stems(header)
         parts = [numbered_period(cell, named) or self.read(cell, nouns) for cell in cells]
         readings = [self.settle(parts, header, title)]

@@ -34,7 +34,7 @@ def carve(text: str, keys: Sequence[KeyColumn]) -> Carved:
 def _carve_in_order(text: str, keys: Sequence[KeyColumn]) -> Carved:
     parts = {}
     for key in keys:
-        if spans := key.find(text):
+        if spans := key.find_again(text):
             parts[key] = spans[0].part
             text = f"{text[: spans[0].start]} {text[spans[0].end :]}"
     return Carved(parts, text.strip())

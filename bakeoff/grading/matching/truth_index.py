@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bakeoff.domain.base import Cell
 from bakeoff.domain.rubric import Truth
@@ -15,6 +16,7 @@ from bakeoff.grading.reading.words import CALENDAR, cell_text, read_label, stems
 Key = tuple[Part, ...]
 
 _LONGEST_QUESTION = 2000
+_MOST_ROWS_KEPT = 200
 _NAMING = vocabulary("id hour")
 
 
@@ -97,6 +99,18 @@ class TruthIndex:
         if self.truth.kinds[at] in ("integer", "number"):
             return Measure(self.truth, at, self.question)
         return NameMeasure(self.truth, at, self._key_column(at))
+
+
+def index_of(truth: Truth, question: str) -> TruthIndex:
+    """Every model and repeat of a case shares one index, unless it is too large to keep."""
+    if len(truth.rows) > _MOST_ROWS_KEPT:
+        return TruthIndex(truth, question)
+    return _kept_index(truth.model_dump_json(), question)
+
+
+@lru_cache(maxsize=128)
+def _kept_index(truth_json: str, question: str) -> TruthIndex:
+    return TruthIndex(Truth.model_validate_json(truth_json), question)
 
 
 def _join_year(keys: Sequence[KeyColumn], index: TruthIndex) -> list[KeyColumn]:
