@@ -5,7 +5,6 @@ from support.answers import box_of, boxes
 from support.cli import Cli, by_model
 from support.server import Server, canvas, fail, say
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # these runs are too small to trust
 MODELS = {"dear": (10, 0.2), "cheap": (9, 0.01), "weak": (2, 0.001)}  # cases right of 10, and cost
 
 

@@ -8,8 +8,6 @@ import bakeoff
 from support.answers import boxes, count_box
 from support.server import Server
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
 
 def pipeline(request):
     assert request["messages"][-1]["content"].startswith("How many")

@@ -9,8 +9,6 @@ from support.answers import box_of, boxes, count_box, right_in
 from support.cli import SEED_TASK, by_model
 from support.server import Server, query, say
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
 
 def run(server, tmp_path, models, task=SEED_TASK, **options):
     return bakeoff.run(task, models=models, base_url=server.url, runs_dir=tmp_path / "runs", **options)

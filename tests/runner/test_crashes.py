@@ -60,7 +60,6 @@ def test_signals_cost_only_the_calls_in_flight(cli):
     assert 40 * STEPS * 0.001 - 1e-9 <= board["spend_usd"] <= server.billed + 1e-9
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_logs_cut_at_random_points_resume_to_the_same_scores(tmp_path):
     chance = random.Random(7)
     with Server(lambda request: right_in(STEPS, request)) as server:

@@ -9,8 +9,6 @@ from support.answers import boxes, count_box
 from support.cli import by_model
 from support.server import Server, fail, say
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
 
 def run(cli, server, models, cases, **options):
     task = cli.write("task.yaml", boxes(cases))
