@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[1]
 BAKEOFF = str(Path(sys.executable).with_name("bakeoff"))
 STEPS = 5
 LATENCY = 1.0
-TRIALS_AT = {1: 30, 16: 64, 128: 384}
+TRIALS_AT = {1: 30, 16: 64, 128: 1024}
 PEERS = {
     "litellm loop": ("bare_litellm.py", []),
     "pydantic-evals": ("with_pydantic_evals.py", ["pydantic-evals", "pydantic-ai-slim[openai]", "duckdb"]),
@@ -134,7 +134,7 @@ def through_peer(name, environments):
         python = folder / "bin/python"
         subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder], check=True)
         subprocess.run(["uv", "pip", "install", "-q", "--compile-bytecode", "--python", python, *packages], check=True)
-        shown = subprocess.check_output(["uv", "pip", "show", "-q", "--python", python, packages[0]], text=True)
+        shown = subprocess.check_output(["uv", "pip", "show", "--python", python, packages[0]], text=True)
         print(" ".join(shown.split()[:4]), file=sys.stderr)
     return lambda *arguments: [python, ROOT / "benchmarks/peers" / script, *arguments]
 

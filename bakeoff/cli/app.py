@@ -1,5 +1,6 @@
 """The entry point: registers the commands, and turns expected failures into a message and an exit code."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -48,6 +49,7 @@ for _command in app.registered_commands:  # or the list of commands cuts each su
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # most objects here either stay or die by their count, so scanning often is waste
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character still gets the table
     try:

@@ -1,6 +1,5 @@
 """Commands that read stored runs: show, report, export, sql and list."""
 
-import gc
 import json
 import shlex
 from enum import StrEnum
@@ -110,7 +109,6 @@ def report(
     else:
         from bakeoff.reports.html.page import render_page
 
-        gc.set_threshold(100_000)  # a large run is millions of objects that stay, and rescanning them is slow
         text, output = render_page(tell(run, policy)), output or Path("report.html")
     if output is None:
         print(text, end="")

@@ -16,7 +16,7 @@ from bakeoff.gateway.meter import meter
 from bakeoff.gateway.price_list import PriceList
 from bakeoff.gateway.providers import ProviderRoute
 from bakeoff.gateway.replies import is_completion, read_reply
-from bakeoff.gateway.retries import retrying
+from bakeoff.gateway.retries import with_retries
 from bakeoff.gateway.routes import DirectRoute, Route
 from bakeoff.gateway.secrets import Redactor
 from bakeoff.gateway.translation import litellm_environment
@@ -75,8 +75,7 @@ class Gateway:
         Raises OutOfTimeError or ContextOverflowError for the model's failures, and an UnfinishedError for others'.
         """
         request = json.dumps(_request(self._specs[name], messages, tools), separators=(",", ":")).encode()
-        reply: Reply = await retrying(pacer.back_off)(self._attempt, name, request, messages, pacer, timeout)
-        return reply
+        return await with_retries(lambda: self._attempt(name, request, messages, pacer, timeout), pacer.back_off)
 
     async def _attempt(
         self, name: str, request: bytes, history: Sequence[Mapping[str, Any]], pacer: Pacer, timeout: float

@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Awaitable, Callable
-from typing import NoReturn, cast
+from typing import NoReturn, TypeVar, cast
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from bakeoff.errors import OutageError
 from bakeoff.gateway.faults import PassingError
@@ -15,11 +15,19 @@ _RATE_LIMIT_RETRIES = 10  # their back-off outlasts a limit per minute
 _INVITED_RETRIES = 20  # for a rate limit that says when to come back
 _BACK_OFF = wait_exponential(multiplier=0.5, max=20)
 
+T = TypeVar("T")
 
-def retrying(sleep: Callable[[float], Awaitable[None]]) -> AsyncRetrying:
-    return AsyncRetrying(
-        sleep=sleep, retry=retry_if_exception_type(PassingError), wait=_wait, stop=_stop, retry_error_callback=_give_up
-    )
+
+async def with_retries(attempt: Callable[[], Awaitable[T]], sleep: Callable[[float], Awaitable[None]]) -> T:
+    # AsyncRetrying inspects each of its callbacks on every call, which is slow.
+    waits: list[float] = []
+    passing = retry_if_exception_type(PassingError)
+    for trying in Retrying(sleep=waits.append, retry=passing, wait=_wait, stop=_stop, retry_error_callback=_give_up):
+        if waits:
+            await sleep(waits.pop())
+        with trying:
+            return await attempt()
+    raise AssertionError("tenacity raises when it stops")
 
 
 def _fault(state: RetryCallState) -> PassingError:

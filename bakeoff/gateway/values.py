@@ -15,10 +15,12 @@ class TooDeepError(ValueError):
 def dig(value: Any, *path: str | int) -> Any:
     """The value at a path of keys and positions, or None."""
     for part in path:
-        if isinstance(part, int):
-            value = value[part] if isinstance(value, list) and part < len(value) else None
+        if isinstance(value, dict):
+            value = value.get(part)
+        elif isinstance(value, list) and isinstance(part, int) and part < len(value):
+            value = value[part]
         else:
-            value = value.get(part) if isinstance(value, dict) else None
+            return None
     return value
 
 

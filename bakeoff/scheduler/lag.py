@@ -5,7 +5,7 @@ from time import perf_counter
 
 from bakeoff.scheduler.estimates import Mean
 
-_TICK = 0.025
+_TICK = 0.05
 _TIMER_ROUNDING = 0.001  # the event loop sleeps in whole milliseconds
 _WAKE_UPS_A_CALL = 2  # the reply is read on one turn of the loop, and handed to its caller on the next
 

@@ -11,7 +11,7 @@ from bakeoff.domain.protocols import Assignment, AttemptEnd, Pacer
 from bakeoff.domain.task import Task
 from bakeoff.domain.trial import Trial, TrialKey
 from bakeoff.gateway.faults import PassingError
-from bakeoff.gateway.retries import retrying
+from bakeoff.gateway.retries import with_retries
 
 MAX_STDERR = 20_000  # characters kept, from its end
 
@@ -33,8 +33,7 @@ class Pipeline:
 
     async def answer(self, assignment: Assignment, task: Task, data: Mapping[str, str], pacer: Pacer) -> Trial:
         request = json.dumps({"messages": opening_messages(briefing(task), assignment.prompt), "data": data}).encode()
-        trial: Trial = await retrying(pacer.back_off)(self._attempt, assignment.key, request, pacer)
-        return trial
+        return await with_retries(lambda: self._attempt(assignment.key, request, pacer), pacer.back_off)
 
     async def _attempt(self, key: TrialKey, request: bytes, pacer: Pacer) -> Trial:
         await pacer.admit(len(request))

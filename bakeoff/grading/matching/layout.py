@@ -222,13 +222,13 @@ def _has_keys_along_a_row(grid: Grid, index: TruthIndex) -> bool:
         return False
     for row, first in enumerate(grid.columns[0].cells):
         name = cell_text(first)
-        for key in index.keys:
-            if not isinstance(first, str) or not isinstance(key.read(name, key.nouns), Stranger):
-                continue
+        for key in index.keys if isinstance(first, str) else ():
             parts = key.read_column([column.cells[row] for column in sample(grid.columns[1:], 8)], name)
             known = {part for part in parts if key.recognises(part)}
+            if not known or not isinstance(key.read(name, key.nouns), Stranger):
+                continue
             lone = len(grid.columns) == 2 and index.size == 1 and not _names(grid.columns[1].header, key)
-            if known and (_names(name, key) or (not key.numeric and (lone or 3 * len(known) > 2 * len(parts) > 2))):
+            if _names(name, key) or (not key.numeric and (lone or 3 * len(known) > 2 * len(parts) > 2)):
                 return not any(_fit(grid.columns[0], 0, other, grid, index) for other in index.keys)
     return False
 
