@@ -81,7 +81,7 @@ def watch(command, folder, url):
             with suppress(psutil.Error):
                 leader = psutil.Process(process.pid)
                 peak = max(peak, sum(each.memory_info().rss for each in [leader, *leader.children(recursive=True)]))
-            time.sleep(0.1)
+            time.sleep(0.25)
         out.seek(0), errors.seek(0)
         assert ended[1] == 0, errors.read().decode()
         return ended[2].ru_utime + ended[2].ru_stime, peak / 2**20, out.read()
