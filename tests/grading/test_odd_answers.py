@@ -44,7 +44,9 @@ def test_nonsense_scores_nothing(text, attached):
     assert len(unread_prose(text)) <= len(text)
 
 
-@pytest.mark.parametrize("piece", ["|", "[", "*a", "1,", "> ", "- ", "(1 ", "A or ", "Jan ", "_", " "])
+@pytest.mark.parametrize(
+    "piece", ["|", "[", "*a", "1,", "> ", "- ", "(1 ", "A or ", "Jan ", "_", " ", "<table><tr><td>"]
+)
 def test_a_long_run_of_one_piece_scores_nothing(piece):
     long = piece * 5000
     answer = Answer(text=f"{long}\n- A: {long}", canvases=[canvas([long, "n"], [[long, long]], long)])

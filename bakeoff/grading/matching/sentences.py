@@ -14,12 +14,13 @@ from bakeoff.grading.reading.markdown import Line
 from bakeoff.grading.reading.mentions import Mention, find_mentions
 from bakeoff.grading.reading.numbers import Figure, read_figure
 from bakeoff.grading.reading.periods import find_periods
-from bakeoff.grading.reading.words import CALENDAR, NARRATION, Label, read_label, stems, vocabulary
+from bakeoff.grading.reading.words import CALENDAR, NARRATION, TOTALLING, Label, read_label, stems, vocabulary
 
 _IN_PASSING = re.compile(
     r"\b(?:across|out of|among|based on|from|over|of|with|on|for)\W*(?:(?:the|all|our|a total of) ?)?$", re.IGNORECASE
 )
 _NARROWING = vocabulary("excluding without except only alone each most least fewest single another remaining other")
+_IN_ALL = TOTALLING | {"in"}
 _ANOTHER = vocabulary("another other")
 _DENIAL = re.compile(r"(?:\bnot|n't)\W{0,4}$| previous$")  # "not 37", "up from 37"
 _OFFERED = re.compile(
@@ -45,10 +46,12 @@ class Said(NamedTuple):
     naming: int  # how many of its words are the measure's or the question's
     complete: bool  # "overdue invoices" is, for overdue_invoices, and "invoices" is not
     plain: bool  # nothing is said of it but that
+    bare: bool  # plain, and with no noun after it: "There are 38."
+    foreign: bool  # it counts something that neither the measure nor the question names: "420 replies"
     narrowed: bool  # to a part, a period or another figure
     passing: bool  # "across 38 orders"
     offered: bool  # as another answer: "it could also be 38"
-    bold: bool
+    bold: bool  # or it opens the answer, as a sentence of its own
     order: int
 
     @property
@@ -65,6 +68,7 @@ class Sentences:
         self._asked_periods = [found.period for found in find_periods(index.question)]
         self._one_asked = len(index.measures) == 1
         clauses = read_clauses(lines, one_asked=self._one_asked)
+        self._opening = clauses[0] if clauses and self._one_asked and not index.keys else None
         names = [*index.keys, *(one.names for one in index.measures if isinstance(one, NameMeasure))]
         self._named = {key: named_answer(clauses, key, names, index) for key in names if key.parts[0] is not None}
         clauses = [clause for clause in clauses if not is_about_a_rival(clause, names, index)]
@@ -174,6 +178,7 @@ class Sentences:
             narrowing = stems(mention.words) & _NARROWING - self._known - (_ANOTHER if offered else set())
             partial = _OF_THOSE.match(mention.after) or (figure.hedge and _SPREAD.search(mention.before))
             the_total = label.total and not label.subject and read_label(index.question).total
+            opens = clause is self._opening and clause.text.rstrip(".!") == mention.figure
             yield Said(
                 text=mention.figure,
                 figure=figure,
@@ -184,10 +189,12 @@ class Sentences:
                 + ("answer" in stems(mention.words)),
                 complete=core <= label.subject if core else bool(label.subject & own) or not label.subject,
                 plain=not new and not doubtful,
+                bare=not (new or doubtful or label.subject & CALENDAR) and stems(mention.after) <= _IN_ALL,
+                foreign=bool(counted) and counted <= new and not label.subject & own,
                 narrowed=bool(aspects or narrowing or partial) or narrowed[clause],
                 offered=offered,
                 passing=doubtful or (passing and not label.aspects),
-                bold=any(mention.figure.strip(" ▼") in phrase for phrase in clause.bold),
+                bold=opens or any(mention.figure.strip(" ▼") in phrase for phrase in clause.bold),
                 order=order,
             )
 
@@ -264,6 +271,8 @@ def _rivals(wrong: Said, right: Said) -> bool:
     if wrong.offered and (wrong.near or wrong.naming >= right.naming):
         return True
     if right.narrowed and not wrong.passing and wrong.naming > right.naming:
+        return True
+    if right.foreign and wrong.bare and wrong.prominence > right.prominence:
         return True
     if (wrong.passing and not right.passing) or not (wrong.complete or wrong.near or wrong.bold > right.bold):
         return False

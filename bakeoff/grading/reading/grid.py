@@ -24,6 +24,7 @@ class Caption:
 
     titles: tuple[str, ...] = ()  # nearest first
     lead: str = ""  # the sentence that leads into it
+    shared: bool = False  # it is only the headings over an earlier table too
 
 
 @dataclass(frozen=True)

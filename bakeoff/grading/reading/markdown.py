@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 
 from bakeoff.grading.reading.grid import Caption, Column, Grid, columns_from
+from bakeoff.grading.reading.html_tables import html_tables_as_markdown
 from bakeoff.grading.reading.words import LONGEST_LABEL
 
 LONGEST_LINE = 2000  # characters of a list line or a line of prose that are read
@@ -22,6 +23,8 @@ _BOLD = re.compile(r"\*\*([^*]{1,200})\*\*")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*\s*([\w+-]*)")
 _PROGRAMS = {"sql", "duckdb", "python", "py", "json", "bash", "sh", "r", "js", "javascript", "yaml", "csv", "mermaid"}
 _BULLET = re.compile(r"^(\s*)[•◦▪●‣–—] +")
+_NUMBERED = re.compile(r"\s*(\d{1,9})\.(?:\s|$)")
+_SECTION_NUMBER = re.compile(r"^(\**)[1-9][.)] (?=[^.]*$)")  # of a heading: it is no figure
 _LABELLED = re.compile(r"[^:.!?]{1,60}(?::| [-–—=→] )\D{0,40}\d")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 _SPOKEN = re.compile(r"(?:Here|Below|These|This|I|We|Let)\b")
@@ -78,11 +81,12 @@ def plain(markdown: str) -> str:
 
 def read_markdown(text: str) -> Document:
     lines = _without_programs(_ECHOED.sub("", _REASONING.sub("", text)).replace("\0", " ").splitlines())
+    lines = html_tables_as_markdown(lines)
     tables = dict(_cut_tables(lines))
     # Each table leaves a rule in its place, so that it is met in order among the headings and paragraphs.
     marked = ["___" if at in tables else _BULLET.sub(r"\1- ", line[:LONGEST_LINE]) for at, line in enumerate(lines)]
     walk = _Walk(Document(source=lines))
-    parsed = _BLOCKS.parse("\n".join(marked))
+    parsed = _BLOCKS.parse("\n".join(_with_figures_escaped(marked)))
     for at, token in enumerate(parsed):
         line = token.map[0] if token.map else 0
         if token.type == "hr" and line in tables:
@@ -106,6 +110,18 @@ def _without_programs(lines: list[str]) -> list[str]:
             language = fence[1].lower() if language is None else None
         kept.append("" if fence or (language in _PROGRAMS and not line.lstrip().startswith("|")) else line)
     return kept
+
+
+def _with_figures_escaped(lines: list[str]) -> list[str]:
+    """Markdown takes the 389 of "389. That is all." for an item's number. Items count from 1 or follow each other."""
+    numbered = [(at, int(found[1])) for at, line in enumerate(lines) if (found := _NUMBERED.match(line))]
+    escaped = list(lines)
+    for place, (at, number) in enumerate(numbered):
+        counted = 1 <= number <= len(numbered) and lines[at].strip() != "1."
+        neighbours = numbered[max(place - 1, 0) : place] + numbered[place + 1 : place + 2]
+        if not counted and all(abs(number - other) >= len(numbered) for _, other in neighbours):
+            escaped[at] = lines[at][: LONGEST_LINE - 1].replace(".", "\\.", 1)
+    return escaped
 
 
 def _cut_tables(lines: list[str]) -> Iterator[tuple[int, list[Column]]]:
@@ -161,6 +177,7 @@ class _Walk:
         self.document = document
         self._headings: dict[int, str] = {}
         self._above = ""  # the line just before
+        self._tabled = False  # since the last heading
         self._list: ItemList | None = None
         self._bulleted = False
         self._open: list[tuple[int | None, str | None]] = []  # the number and text of each open item
@@ -168,12 +185,12 @@ class _Walk:
     def heading(self, level: int, markdown: str) -> None:
         self._headings = {above: text for above, text in self._headings.items() if above < level}
         self._headings[level] = plain(markdown)[:LONGEST_LABEL]
-        self._above, self._list = "", None
-        self._say(markdown, None)
+        self._above, self._list, self._tabled = "", None, False
+        self._say(_SECTION_NUMBER.sub(r"\1", markdown), None)
 
     def table(self, columns: list[Column]) -> None:
         self.document.tables.append(Grid(columns, self._caption()))
-        self._above, self._list = "", None
+        self._above, self._list, self._tabled = "", None, True
 
     def open_item(self, number: int | None) -> None:
         self._open.append((number, None))
@@ -187,6 +204,8 @@ class _Walk:
             short = len(lines) > 1 and len(text.split()) <= 8 and not text.endswith((".", ":", "!", "?"))
             if self._open:
                 self._item(markdown, at)
+            elif not text:
+                continue  # a bare <div> does not part a table from its title
             elif _BOLD.fullmatch(markdown.strip().removesuffix(":")) and not _LABELLED.match(text):
                 self.heading(7, markdown)
             elif short or _LABELLED.match(text):
@@ -219,4 +238,4 @@ class _Walk:
         lead = _SENTENCE_END.split(self._above)[-1][-LONGEST_LABEL:]
         if lead and len(lead.split()) <= 8 and not lead.endswith((".", "!", "?")) and not _SPOKEN.match(lead):
             return Caption((lead.removesuffix(":"), *titles))
-        return Caption(titles, lead)
+        return Caption(titles, lead, shared=self._tabled and not lead)
