@@ -24,6 +24,7 @@ class Setting:
         self.hedges = any(_IN_TWO_MINDS.search(line.text) for line in lines)
         self._indexes = indexes
         self._synonyms: dict[str, set[Meaning]] = defaultdict(set)
+        self.different: set[tuple[Measure, frozenset[str]]] = set()  # a measure, and a subject shown not to be it
 
     def learn(self, measure: Measure, label: Label) -> None:
         """A header that holds a measure's values in one table names that measure in the others."""

@@ -12,7 +12,7 @@ from bakeoff.grading.matching.phrases import without_keys
 from bakeoff.grading.matching.series import Series, Sheet
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.truth_index import TruthIndex
-from bakeoff.grading.reading.words import CALENDAR, UNITS, Label, read_caption, stems, vocabulary
+from bakeoff.grading.reading.words import CALENDAR, NARRATION, UNITS, Label, read_caption, stems, vocabulary
 
 _NET, _BEFORE = vocabulary("net after"), vocabulary("before")
 _EXCLUSIVE = ({"average", "median", "minimum", "maximum"}, {"gross", "net"})
@@ -118,12 +118,21 @@ def naming_of(tie: Tie, index: TruthIndex, setting: Setting) -> Naming:
     plainly = label.subject == subject or (label.subject == subject - UNITS and len(label.subject | label.aspects) > 1)
     if label.subject and plainly and label.aspects >= measure.label.aspects and headed:
         return Naming.EXACTLY
+    if names_what_is_counted(tie, index) and subject <= NARRATION and not measure.aspects:
+        return Naming.EXACTLY  # the truth's `n` or `count_star()` is no name
     shared = label.subject & (subject | setting.measured_words(index) if len(index.measures) == 1 else subject)
     if (shared or not label.subject) and label.subject - shared <= index.asked | _NET:
         return Naming.PARTLY
     if "net" in label.aspects & measure.aspects and len(index.measures) == 1:
         return Naming.PARTLY
     return Naming.PARTLY if not headed and setting.is_synonym(measure, label) else Naming.UNRELATED
+
+
+def names_what_is_counted(tie: Tie, index: TruthIndex) -> bool:
+    """Whether a header is the question's own word for a count that the truth calls something else."""
+    return (
+        bool(index.counted) and tie.profile.label.subject == index.counted and tie.measure.counts and tie.profile.whole
+    )
 
 
 def _is_of_another_grain(tie: Tie, index: TruthIndex) -> bool:

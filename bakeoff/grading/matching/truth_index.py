@@ -1,5 +1,6 @@
 """A truth made ready to look things up in: its key columns, its measures and its rows by key."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,13 +12,14 @@ from bakeoff.grading.matching.measures import Measure, NameMeasure
 from bakeoff.grading.matching.period_keys import PeriodKey, at_grain, grain_named, grains_of_days, numbered_period
 from bakeoff.grading.matching.truth_sql import selected_expression
 from bakeoff.grading.reading.periods import Period, read_period
-from bakeoff.grading.reading.words import CALENDAR, cell_text, read_label, stems, vocabulary
+from bakeoff.grading.reading.words import CALENDAR, COUNTING, TOTALLING, cell_text, read_label, stems, vocabulary
 
 Key = tuple[Part, ...]
 
 _LONGEST_QUESTION = 2000
 _MOST_ROWS_KEPT = 200
 _NAMING = vocabulary("id hour")
+_FILTERED = re.compile(r"\b(?:where|having|when|count_if)\b", re.IGNORECASE)
 
 
 class TruthIndex:
@@ -35,9 +37,19 @@ class TruthIndex:
             rows[key].append(row)
         self.rows: dict[Key, list[int]] = dict(rows)
         self.nouns = frozenset().union(*(key.nouns for key in self.keys))
+        self.counted = self._counted()
 
     def show(self, key: Key) -> str:
         return ", ".join(column.show(part) for column, part in zip(self.keys, key, strict=True))
+
+    def _counted(self) -> frozenset[str]:
+        """The question's word for the truth's one count, if it names nothing else: "tickets per category"."""
+        asked = read_label(self.question)
+        topic = asked.subject - self.nouns - CALENDAR
+        named = any(stems(measure.name) & self.asked - COUNTING - TOTALLING for measure in self.measures)
+        narrowed = asked.aspects or _FILTERED.search(self.truth.sql or "")
+        single = len(topic) == 1 == sum(measure.counts for measure in self.measures)
+        return topic if single and not (named or narrowed) else frozenset()
 
     def _cells(self, at: int) -> list[Cell]:
         return [row[at] for row in self.truth.rows]

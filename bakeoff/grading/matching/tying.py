@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from bakeoff.grading.matching.lookalikes import is_lookalike
+from bakeoff.grading.matching.lookalikes import is_captioned_as, is_lookalike, learn_differences
 from bakeoff.grading.matching.measures import Measure
 from bakeoff.grading.matching.setting import Setting
-from bakeoff.grading.matching.ties import Naming, Tie, is_another_kind, naming_of
+from bakeoff.grading.matching.ties import Naming, Tie, is_another_kind, names_what_is_counted, naming_of
 from bakeoff.grading.matching.truth_index import TruthIndex
 from bakeoff.grading.reading.words import read_label, stems
 
@@ -24,6 +24,8 @@ def choose_ties(ties: Sequence[Tie], index: TruthIndex, setting: Setting, said: 
     for tie in open_ties:
         by_sheet[id(tie.sheet)].append(tie)
     whole = any(len({tie.measure for tie in found if tie.agrees}) == len(index.measures) for found in by_sheet.values())
+    for found in by_sheet.values() if len(by_sheet) > 1 else ():
+        learn_differences(found, setting)
     chosen = []
     for found in by_sheet.values():
         held = _assign([tie for tie in found if _holds(tie, tie.measure in answered, index, setting)], index)
@@ -114,6 +116,8 @@ def _holds(tie: Tie, answered: bool, index: TruthIndex, setting: Setting) -> boo
     if share < 0.5 and any(tie.label.subject == rival.label.subject != tie.measure.label.subject for rival in rivals):
         return False
     alone = sum(not series.aside for series in tie.sheet.series) <= len(index.measures)
+    if answered and alone and (is_captioned_as(tie, index, setting) or names_what_is_counted(tie, index)):
+        return True
     if tie.naming is Naming.PARTLY:
         unnamed = not (tie.label.subject or tie.label.aspects) and len(index.measures) > 1
         fits = tie.measure.counts and tie.label.counts if unnamed else True
