@@ -145,6 +145,25 @@ def test_runaway_queries_neither_starve_a_quick_one_nor_add_workers(tmp_path):
 
 
 @linux_only
+def test_a_query_waits_a_little_for_a_busy_worker_and_then_gets_its_own(tmp_path):
+    others = set(children_of())
+
+    async def work(sandbox, database):
+        await sandbox.check(database)
+        runaway = asyncio.create_task(sandbox.run(database, ENDLESS, 600))
+        waiting = asyncio.create_task(sandbox.run(database, "SELECT 1", 600))
+        for _ in range(10):
+            await asyncio.sleep(0)
+        at_first = len(set(children_of()) - others)
+        seen = at_first, (await waiting).status, len(set(children_of()) - others)
+        runaway.cancel()
+        await asyncio.gather(runaway, return_exceptions=True)
+        return seen
+
+    assert with_sandbox(tmp_path, work, size=3) == (1, "rows", 2)
+
+
+@linux_only
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
 def test_a_worker_killed_from_outside_is_never_a_result(tmp_path, number):
     others = set(children_of())

@@ -13,9 +13,11 @@ from bakeoff.errors import InputError, UnfinishedError
 
 _TRIAL_RUN = 0.5  # seconds that a query gets on the last free worker
 _STUCK = 60  # seconds past its limit at which a worker, which times itself, is taken for lost
+_PATIENCE = 0.1  # seconds that a query waits for a busy worker, since starting another takes longer than that
 _TRIES = 3
 _CRASHES = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGBUS, -signal.SIGFPE, -signal.SIGILL)
 _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=256"}  # planning a query frees thousands of small blocks
 _PACKAGE_HOME = str(Path(__file__).parents[3])  # the driver may have found bakeoff in its working folder
 _START = (
     "import json, sys; path, *arguments = json.loads(sys.argv[1]); sys.path[:] = path; "
@@ -42,13 +44,14 @@ class _Worker:
     @classmethod
     async def start(cls, memory_mb: int) -> Self:
         path = [entry for entry in sys.path if Path(entry).is_absolute()] + [_PACKAGE_HOME]
+        inherited = {name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ}  # so no keys
         try:
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-c", _START, json.dumps([path, os.getpid(), memory_mb])),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
-                env={name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ},  # so no keys
+                env=inherited | _ALLOCATOR,
                 cwd="/",
                 start_new_session=True,  # out of reach of Ctrl-C
                 limit=2**23,
@@ -92,33 +95,48 @@ class Sandbox:
         self.memory_mb = memory_mb
         self._seats = asyncio.Semaphore(size)
         self._long_seats = asyncio.Semaphore(size - 1)
-        self._idle: list[_Worker] = []
+        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        self._busy = 0
 
     async def check(self, database: Database) -> None:
         """Starts the first worker, so that a broken set-up is known before any money is spent."""
         try:
-            await self._run_seated(database, "SELECT 1", _STUCK)
+            await self._run_seated(database, "SELECT 1", _STUCK, patient_until=0)
         except UnfinishedError as error:
             raise InputError(str(error)) from error
 
     async def close(self) -> None:
-        workers, self._idle = self._idle, []
-        await asyncio.gather(*(worker.stop() for worker in workers))
+        await asyncio.gather(*(self._idle.get_nowait().stop() for _ in range(self._idle.qsize())))
 
     async def run(self, database: Database, sql: str, limit: float) -> Ran:
+        patient_until = asyncio.get_running_loop().time() + _PATIENCE
         async with self._seats:
             if not self._long_seats.locked():
                 async with self._long_seats:
-                    return await self._run_seated(database, sql, limit)
-            ran = await self._run_seated(database, sql, min(limit, _TRIAL_RUN))
+                    return await self._run_seated(database, sql, limit, patient_until)
+            ran = await self._run_seated(database, sql, min(limit, _TRIAL_RUN), patient_until)
         if ran.status != "time" or limit <= _TRIAL_RUN:
             return ran
         async with self._long_seats, self._seats:
-            return await self._run_seated(database, sql, limit)
+            return await self._run_seated(database, sql, limit, patient_until)
 
-    async def _run_seated(self, database: Database, sql: str, limit: float) -> Ran:
+    async def _run_seated(self, database: Database, sql: str, limit: float, patient_until: float) -> Ran:
+        worker = await self._free_worker(patient_until)
+        self._busy += 1
+        try:
+            return await self._run_on(worker, database, sql, limit)
+        finally:
+            self._busy -= 1
+
+    async def _free_worker(self, patient_until: float) -> _Worker | None:
+        if self._busy and self._idle.empty():
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout_at(patient_until):
+                    return await self._idle.get()
+        return None if self._idle.empty() else self._idle.get_nowait()
+
+    async def _run_on(self, worker: _Worker | None, database: Database, sql: str, limit: float) -> Ran:
         """Running out of memory or crashing is the query's fault only in a worker that has run nothing else."""
-        worker = self._idle.pop() if self._idle else None
         for _ in range(_TRIES):
             worker = worker or await _Worker.start(self.memory_mb)
             try:
@@ -128,7 +146,7 @@ class Sandbox:
                 raise
             if ran.status in ("rows", "error"):
                 worker.used = True
-                self._idle.append(worker)
+                self._idle.put_nowait(worker)
                 return ran
             await worker.stop()
             if ran.status == "time" or (ran.status in ("memory", "crash") and not worker.used):
