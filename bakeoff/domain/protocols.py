@@ -8,7 +8,7 @@ from bakeoff.domain.run import Harness
 from bakeoff.domain.task import Message
 from bakeoff.domain.trial import Step, ToolResult, Trial, TrialKey
 
-AttemptEnd = Literal["replied", "rate_limited", "failed"]
+AttemptEnd = Literal["replied", "rate_limited", "failed", "out_of_time"]
 
 
 class Pacer(Protocol):

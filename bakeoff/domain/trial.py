@@ -1,11 +1,10 @@
 """Trial: one candidate on one case, once. Its text is always valid Unicode and free of keys."""
 
-from typing import Literal, NamedTuple
-
-from pydantic import JsonValue
+from typing import Any, Literal, NamedTuple
 
 from bakeoff.domain.base import Cell, Frozen
 
+JsonObject = dict[str, Any]  # pydantic's JsonValue would call into Python for every cell of a canvas
 CostSource = Literal["billed", "config", "list", "reported"]  # reported: by a command, service or function
 # All but "answered" are the model's own failures, which are graded on what it had attached.
 Outcome = Literal["answered", "out_of_steps", "out_of_time", "context_overflow", "refusal", "empty"]
@@ -44,7 +43,7 @@ class Usage(Frozen):
 class ToolCall(Frozen):
     id: str  # unique in the conversation
     name: str
-    arguments: dict[str, JsonValue]
+    arguments: JsonObject
     problem: str | None = None  # why the arguments could not be read, worded for the model
     raw_arguments: str | None = None  # kept only when there is a problem
 
@@ -54,7 +53,7 @@ class Reply(Frozen):
 
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
-    message: dict[str, JsonValue]  # the assistant message as it goes back in the history
+    message: JsonObject  # the assistant message as it goes back in the history
     refused: bool = False
     cut_off: bool = False  # by the token limit
     usage: Usage

@@ -1,16 +1,17 @@
 """The gateway: retries, the meter and reply parsing, once, above both ways out."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from types import MappingProxyType
 from typing import Any, Self
 
+from pydantic_core import to_json
+
 from bakeoff.domain.candidate import ModelSpec, UsedPrice
 from bakeoff.domain.protocols import AttemptEnd, Pacer
 from bakeoff.domain.trial import Reply
-from bakeoff.errors import InputError, UnfinishedError
+from bakeoff.errors import InputError, OutOfTimeError, UnfinishedError
 from bakeoff.gateway.faults import PassingError, failure_of, has_failed
 from bakeoff.gateway.meter import meter
 from bakeoff.gateway.price_list import PriceList
@@ -74,7 +75,7 @@ class Gateway:
 
         Raises OutOfTimeError or ContextOverflowError for the model's failures, and an UnfinishedError for others'.
         """
-        request = json.dumps(_request(self._specs[name], messages, tools), separators=(",", ":")).encode()
+        request = to_json(_request(self._specs[name], messages, tools), ensure_ascii=True)
         return await with_retries(lambda: self._attempt(name, request, messages, pacer, timeout), pacer.back_off)
 
     async def _attempt(
@@ -95,6 +96,9 @@ class Gateway:
             reply = read_reply(exchange, history, usage, self._redact)
             end = "replied"
             return reply
+        except OutOfTimeError:
+            end = "out_of_time"
+            raise
         finally:
             await pacer.release(end, cost)
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import NoReturn, TypeVar, cast
 
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
 from bakeoff.errors import OutageError
 from bakeoff.gateway.faults import PassingError
@@ -19,13 +19,17 @@ T = TypeVar("T")
 
 
 async def with_retries(attempt: Callable[[], Awaitable[T]], sleep: Callable[[float], Awaitable[None]]) -> T:
-    # AsyncRetrying inspects each of its callbacks on every call, which is slow.
-    waits: list[float] = []
+    try:
+        return await attempt()  # most calls end here, and are spared the CPU of setting tenacity up
+    except PassingError as fault:
+        first_fault = fault
     passing = retry_if_exception_type(PassingError)
-    for trying in Retrying(sleep=waits.append, retry=passing, wait=_wait, stop=_stop, retry_error_callback=_give_up):
-        if waits:
-            await sleep(waits.pop())
+    async for trying in AsyncRetrying(
+        sleep=sleep, retry=passing, wait=_wait, stop=_stop, retry_error_callback=_give_up
+    ):
         with trying:
+            if trying.retry_state.attempt_number == 1:
+                raise first_fault
             return await attempt()
     raise AssertionError("tenacity raises when it stops")
 

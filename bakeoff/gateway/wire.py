@@ -7,10 +7,10 @@ import urllib.request
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from types import SimpleNamespace
 from typing import Any
 
 import aiohttp
+from aiohttp.abc import AbstractStreamWriter
 from yarl import URL
 
 from bakeoff.errors import OutOfTimeError, RefusedError, UnfinishedError
@@ -18,6 +18,7 @@ from bakeoff.errors import OutOfTimeError, RefusedError, UnfinishedError
 MAX_REPLY_BYTES = 16 * 2**20
 CONNECT_SECONDS = 30
 _MAX_REDIRECTS = 3
+_decode_json = json.JSONDecoder(strict=False).decode
 
 
 class NoResponseError(Exception):
@@ -47,22 +48,27 @@ class _Stopwatch:
             self.deadline.reschedule(asyncio.get_running_loop().time() + self.allowed)
 
 
-async def _on_sending(_session: aiohttp.ClientSession, context: SimpleNamespace, _chunk: object) -> None:
-    context.trace_request_ctx.start()
+class _TimedPayload(aiohttp.BytesPayload):
+    """aiohttp's tracing would tell when the request leaves too, but at the cost of a dozen other signals."""
+
+    def __init__(self, content: bytes, stopwatch: _Stopwatch) -> None:
+        super().__init__(content)
+        self._stopwatch = stopwatch
+
+    async def write_with_length(self, writer: AbstractStreamWriter, content_length: int | None) -> None:
+        self._stopwatch.start()
+        await super().write_with_length(writer, content_length)
 
 
 class Wire:
     """A pool of connections. Make it inside the event loop, and close it."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
-        tracing = aiohttp.TraceConfig()
-        tracing.on_request_chunk_sent.append(_on_sending)
         # The scheduler bounds the calls at once. trust_env stays off: it would send a .netrc password too.
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
             timeout=aiohttp.ClientTimeout(),
             cookie_jar=aiohttp.DummyCookieJar(),
-            trace_configs=[tracing],
         )
         self._proxies = {name[:-6].lower(): value for name, value in env.items() if name.lower().endswith("_proxy")}
         self._proxy_for = lru_cache(self._find_proxy)
@@ -99,11 +105,10 @@ class Wire:
         for _ in range(_MAX_REDIRECTS + 1):
             async with self._session.post(
                 url,
-                data=aiohttp.BytesPayload(payload),
+                data=_TimedPayload(payload, stopwatch),
                 headers=headers,
                 allow_redirects=False,
                 proxy=self._proxy_for(url),
-                trace_request_ctx=stopwatch,
             ) as response:
                 if not 300 <= response.status < 400 or "Location" not in response.headers:
                     return response, await _read(response)
@@ -140,6 +145,6 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
 
 def _parse(content: bytes) -> Any:
     try:
-        return json.loads(content.decode("utf-8-sig", "replace"), strict=False)
+        return _decode_json(content.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         return None

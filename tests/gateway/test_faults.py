@@ -207,7 +207,7 @@ def test_a_call_that_outlasts_the_time_left_is_the_models_failure():
     books = Books()
     with Server(lambda _: say("Late.", delay=5)) as server, pytest.raises(OutOfTimeError):
         complete(model_at(server), books, timeout=0.1)
-    assert books.ends == [("failed", None)]
+    assert books.ends == [("out_of_time", None)]
 
 
 def test_a_redirect_is_followed_only_on_the_same_origin():

@@ -42,7 +42,9 @@ class Pipeline:
         try:
             ended = await self.call(request, self.timeout)
             trial = self._trial(key, ended)
-            if ended.output is not None:
+            if trial.outcome == "out_of_time":
+                end = "out_of_time"
+            elif ended.output is not None:
                 end, cost = ("replied", trial.usage.cost_usd) if trial.outcome else (end, stated_cost(ended.output))
             return trial
         except PassingError as fault:
