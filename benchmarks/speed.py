@@ -1,6 +1,6 @@
 """Runs the same five-step trials through bakeoff and its peers, against a loopback server of known latency.
 
-Usage: uv run benchmarks/speed.py [--only NAME ...] [--skip peers|start-up|growth ...]
+Usage: uv run benchmarks/speed.py [--rounds N] [--only NAME ...] [--skip peers|start-up|growth ...]
 uv installs each peer into an environment of its own, outside the project's.
 """
 
@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -26,7 +27,7 @@ ROOT = Path(__file__).parents[1]
 BAKEOFF = str(Path(sys.executable).with_name("bakeoff"))
 STEPS = 5
 LATENCY = 1.0
-TRIALS_AT = {1: 30, 16: 64, 128: 1024}
+TRIALS_AT = {1: 60, 16: 128, 128: 1024}
 PEERS = {
     "litellm loop": ("bare_litellm.py", []),
     "pydantic-evals": ("with_pydantic_evals.py", ["pydantic-evals", "pydantic-ai-slim[openai]", "duckdb"]),
@@ -66,6 +67,13 @@ class Server:
 class Measured(NamedTuple):
     cpu: float
     wall: float
+    start_up: float
+    peak_mb: float
+    reported_over_true: float
+
+
+class Figures(NamedTuple):
+    step_ms: float
     start_up: float
     peak_mb: float
     reported_over_true: float
@@ -139,21 +147,48 @@ def through_peer(name, environments):
     return lambda *arguments: [python, ROOT / "benchmarks/peers" / script, *arguments]
 
 
-async def compare_with_peers(only):
-    print("| Harness | At once | CPU a step | Start-up | Peak memory | Reported / true seconds |")
-    print("|---|--:|--:|--:|--:|--:|")
+async def one_round(commands):
+    """Harnesses take turns at each concurrency, so that a slow spell of the machine falls on them alike."""
+    # A one-trial run holds all the fixed costs, so what a longer run adds to it is the cost of its steps.
+    fixed = {name: median([(await measure(each, 1, 1, 0)).cpu for _ in range(3)]) for name, each in commands.items()}
+    found = {}
+    for concurrency, trials in TRIALS_AT.items():
+        for name, command_for in commands.items():
+            run = await measure(command_for, trials, concurrency, LATENCY / 10 if concurrency == 1 else LATENCY)
+            step_ms = 1000 * (run.cpu - fixed[name]) / ((trials - 1) * STEPS)
+            found[name, concurrency] = Figures(step_ms, run.start_up, run.peak_mb, run.reported_over_true)
+            print(f"{name} at {concurrency}: {step_ms:.2f} ms", file=sys.stderr)
+    return found
+
+
+def with_range(values, digits):
+    return f"{median(values):.{digits}f} ({min(values):.{digits}f}–{max(values):.{digits}f})"
+
+
+async def compare_with_peers(only, round_count):
     ours = {"bakeoff": through_bakeoff(direct=True), "bakeoff via LiteLLM": through_bakeoff(direct=False)}
-    with tempfile.TemporaryDirectory() as environments:
-        for name in only or [*ours, *PEERS]:
-            command_for = ours.get(name) or through_peer(name, Path(environments))
-            # A one-trial run holds all the fixed costs, so what a longer run adds to it is the cost of its steps.
-            fixed = [await measure(command_for, 1, 1, 0) for _ in range(3)]
-            for concurrency, trials in TRIALS_AT.items():
-                latency = LATENCY / 10 if concurrency == 1 else LATENCY
-                run = await measure(command_for, trials, concurrency, latency)
-                per_step = (run.cpu - median(each.cpu for each in fixed)) / ((trials - 1) * STEPS)
-                figures = f"{per_step * 1000:.1f} ms | {run.start_up:.1f} s | {run.peak_mb:.0f} MB"
-                print(f"| {name} | {concurrency} | {figures} | {run.reported_over_true:.3f} |", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        commands = {name: ours.get(name) or through_peer(name, Path(folder)) for name in only or [*ours, *PEERS]}
+        rounds = [await one_round(commands) for _ in range(round_count)]
+    print("| Harness | At once | CPU a step, ms | Start-up | Peak memory | Reported / true seconds |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, concurrency in product(commands, TRIALS_AT):
+        step_ms, start_up, peak_mb, over_true = zip(*(found[name, concurrency] for found in rounds), strict=True)
+        figures = f"{with_range(step_ms, 1)} | {median(start_up):.1f} s | {median(peak_mb):.0f} MB"
+        print(f"| {name} | {concurrency} | {figures} | {median(over_true):.3f} |")
+    if peers := commands.keys() & PEERS.keys():
+        print_shares([name for name in commands if name in ours], peers, rounds)
+
+
+def print_shares(ours, peers, rounds):
+    print(f"\n| CPU a step over the best peer's | {' | '.join(f'{at} at once' for at in TRIALS_AT)} |")
+    print("|---|" + "--:|" * len(TRIALS_AT))
+    for name in ours:
+        shares = (
+            [found[name, at].step_ms / min(found[peer, at].step_ms for peer in peers) for found in rounds]
+            for at in TRIALS_AT
+        )
+        print(f"| {name} | {' | '.join(with_range(each, 2) for each in shares)} |", flush=True)
 
 
 def compare_start_up():
@@ -186,11 +221,12 @@ async def compare_sizes():
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=["bakeoff", "bakeoff via LiteLLM", *PEERS])
     parser.add_argument("--skip", nargs="+", choices=["peers", "start-up", "growth"], default=[])
     chosen = parser.parse_args()
     if "peers" not in chosen.skip:
-        asyncio.run(compare_with_peers(chosen.only))
+        asyncio.run(compare_with_peers(chosen.only, chosen.rounds))
     if "start-up" not in chosen.skip:
         compare_start_up()
     if "growth" not in chosen.skip:
