@@ -36,9 +36,12 @@ class Profile:
         self.series = series
         self.label = read_label(series.header)
         known = [at for at, place in enumerate(series.places) if place.rows]
-        self.stated = [(series.cells[at], series.places[at].rows) for at in sample(known, 15)]
-        cells = [cell for cell, _ in self.stated] or sample(series.cells)
-        self.figures = [figure for cell in cells if (figure := read_figure(cell))]
+        self.stated = [
+            (series.cells[at], read_figure(series.cells[at]), series.places[at].rows) for at in sample(known, 15)
+        ]
+        cells = [cell for cell, _, _ in self.stated] or sample(series.cells)
+        figures = [figure for _, figure, _ in self.stated] or map(read_figure, cells)
+        self.figures = [figure for figure in figures if figure]
         units = [figure.unit for figure in self.figures if figure.unit]
         self.unit: Unit = units[0] if 2 * len(units) > len(self.figures) else ""
         # A column called pct_passed may hold fractions; one headed "Passed (%)" says that it does not.
@@ -63,8 +66,7 @@ class Profile:
 
     def _at_scale(self, measure: Measure, factor: float) -> Agreement:
         compared = right = near = larger = 0
-        for cell, rows in self.stated:
-            figure = read_figure(cell)
+        for cell, figure, rows in self.stated:
             if figure is None and is_blank(cell):
                 continue
             rows = _likeliest(rows, figure, measure, factor)

@@ -176,6 +176,8 @@ def _carve_cell(
 ) -> tuple[dict[KeyColumn, Part], str]:
     text = cell_text(cell)[:200]
     parts, rest = carve(text, keys)
+    if not parts:
+        return {}, ""
     known = index.nouns.union(stems(column.header), *(measure.label.subject for measure in index.measures))
     set_apart = rest[:1] in "-–—/:|,(" or rest[-1:] in "-–—/:|,)"
     if read_label(rest).total or (not set_apart and not read_label(rest).subject <= known):
@@ -220,10 +222,12 @@ def _has_keys_along_a_row(grid: Grid, index: TruthIndex) -> bool:
     """As in a table of fields and values, one of whose rows reads "Product | Headlamp"."""
     if grid.source == "list" or grid.height > _MOST_ROWS_TO_TURN or len(grid.columns) < 2:
         return False
-    for row, first in enumerate(grid.columns[0].cells):
-        name = cell_text(first)
-        for key in index.keys if isinstance(first, str) else ():
-            parts = key.read_column([column.cells[row] for column in sample(grid.columns[1:], 8)], name)
+    others = [column.cells for column in sample(grid.columns[1:], 8)]
+    for name, *cells in zip(grid.columns[0].cells, *others, strict=True):
+        if not isinstance(name, str):
+            continue
+        for key in index.keys:
+            parts = key.read_column(cells, name)
             known = {part for part in parts if key.recognises(part)}
             if not known or not isinstance(key.read(name, key.nouns), Stranger):
                 continue

@@ -7,7 +7,6 @@ from bakeoff.grading.matching.phrases import without_keys
 from bakeoff.grading.matching.setting import Setting
 from bakeoff.grading.matching.ties import Tie
 from bakeoff.grading.matching.truth_index import TruthIndex
-from bakeoff.grading.reading.numbers import read_figure
 from bakeoff.grading.reading.words import (
     ALTERNATIVE,
     CALENDAR,
@@ -80,8 +79,8 @@ def is_lookalike(tie: Tie, index: TruthIndex, setting: Setting) -> bool:
         return False
     pairs = [
         (figure, source)
-        for cell, rows in tie.profile.stated
-        if (figure := read_figure(cell)) and isinstance(source := tie.measure.sources[rows[0]], int | float)
+        for _, figure, rows in tie.profile.stated
+        if figure and isinstance(source := tie.measure.sources[rows[0]], int | float)
     ]
     if len(pairs) < _FEWEST_ROWS:
         return False

@@ -75,6 +75,8 @@ def reshape(layout: Layout, index: TruthIndex) -> Sheet:
     for at, heading in (headings or {0: Heading({}, "")}).items():
         if _identity(heading) not in places:
             places[_identity(heading)] = _places(layout, heading, at, ranks, index)
+    if all(place.is_summary for group in places.values() for place in group):  # months, where the truth has quarters
+        return Sheet(grid, places=[], series=[], listed=set(), subtitle="", finer=False, titled=len(layout.titled))
     slicing = _slicing(layout, labels, next(iter(places.values())), headings, index)
     slices = _slices(slicing, grid.height, index)
     series: dict[object, Series] = {}
