@@ -142,10 +142,10 @@ class Tally:
 
     @cached_property
     def cached_share(self) -> float | None:
-        if all(result.cached_tokens is None for result in self.finished):
-            return None
-        total = sum(result.input_tokens or 0 for result in self.finished)
-        return sum(result.cached_tokens or 0 for result in self.finished) / total if total else None
+        """A model that states a cached count in any trial had none cached where it states none."""
+        counted = [result for result in self.finished if result.input_tokens]
+        stated = [result.cached_tokens for result in counted if result.cached_tokens is not None]
+        return sum(stated) / sum(result.input_tokens or 0 for result in counted) if stated else None
 
     @property
     def cost_per_right(self) -> float | None:
