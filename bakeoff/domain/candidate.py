@@ -2,18 +2,24 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, ValidationInfo, field_validator
 
 from bakeoff.domain.base import Frozen
 
+LASTING_WRITE_RATES = ("cache_write_1h", "cache_write_12h")
+CACHE_RATES = ("cached_input", "cache_write", *LASTING_WRITE_RATES)
+
 
 class Rates(Frozen):
-    """Dollars per million tokens. A cached rate that is not given is the input rate."""
+    """Dollars per million tokens. A cache rate of None is the input rate; for a lasting write, `cache_write`."""
 
     input: float
     output: float
     cached_input: float | None = None
     cache_write: float | None = None
+    cache_write_1h: float | None = None
+    cache_write_12h: float | None = None
+    unlisted: tuple[str, ...] = ()  # cache rates that the list lacks: a call that needs one has no known cost
 
 
 class LongContextRates(Rates):
@@ -22,6 +28,24 @@ class LongContextRates(Rates):
 
 class Price(Rates):
     long_context: tuple[LongContextRates, ...] = ()
+    unknown_from_tokens: int | None = None  # where a long-context tier starts whose rates the list lacks
+    service_tiers: dict[str, "Price"] = {}  # for a reply that names its tier; if empty, the tier makes no difference
+
+    @field_validator("long_context")
+    @classmethod
+    def _keep_cache_discounts(
+        cls, tiers: tuple[LongContextRates, ...], info: ValidationInfo
+    ) -> tuple[LongContextRates, ...]:
+        """A cache rate that a tier leaves out rises with its input rate. A run's stored null stays."""
+
+        base = info.data
+
+        def filled(tier: LongContextRates) -> LongContextRates:
+            rise = tier.input / base["input"] if base.get("input") else 1
+            left_out = [name for name in CACHE_RATES if name not in tier.model_fields_set]
+            return tier.model_copy(update={name: base[name] * rise for name in left_out if base.get(name) is not None})
+
+        return tuple(map(filled, tiers))
 
 
 class UsedPrice(Frozen):

@@ -1,9 +1,10 @@
 """The tokens and dollars of one call. What is not known stays None."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from bakeoff.domain.candidate import Price, Rates, UsedPrice
-from bakeoff.domain.trial import Usage
+from bakeoff.domain.trial import CostSource, Usage
+from bakeoff.gateway.price_list import service_tier
 from bakeoff.gateway.values import amount, dig
 from bakeoff.gateway.wire import Exchange
 
@@ -11,13 +12,30 @@ _XAI_TICKS_PER_DOLLAR = 1e10
 _MOST_TOKENS = 1e12  # more is no count
 
 
+class _Tokens(NamedTuple):
+    input: int | None = None
+    cached: int | None = None
+    written: int | None = None
+    output: int | None = None
+    reasoning: int | None = None
+
+
 def meter(exchange: Exchange, used: UsedPrice | None) -> Usage:
-    tokens = _tokens(dig(exchange.body, "usage"))
-    if (billed := _billed(exchange)) is not None:
-        return tokens.model_copy(update={"cost_usd": billed, "cost_source": "billed"})
-    if used and (cost := _priced(tokens, used.price)) is not None:
-        return tokens.model_copy(update={"cost_usd": cost, "cost_source": used.source})
-    return tokens
+    usage = dig(exchange.body, "usage")
+    tokens = _tokens(usage)
+    source: CostSource = "billed"
+    cost = _billed(exchange)
+    if cost is None and used and (price := _as_served(used.price, exchange)):
+        cost, source = _priced(tokens, _lasting_writes(usage) if tokens.written else {}, price), used.source
+    return Usage(
+        input_tokens=tokens.input,
+        cached_tokens=tokens.cached,
+        cache_write_tokens=tokens.written,
+        output_tokens=tokens.output,
+        reasoning_tokens=tokens.reasoning,
+        cost_usd=cost,
+        cost_source=None if cost is None else source,
+    )
 
 
 def _count(*values: object) -> int | None:
@@ -25,7 +43,7 @@ def _count(*values: object) -> int | None:
     return None if number is None or number > _MOST_TOKENS else round(number)
 
 
-def _tokens(usage: Any) -> Usage:
+def _tokens(usage: Any) -> _Tokens:
     prompt = _count(dig(usage, "prompt_tokens"), dig(usage, "input_tokens"))
     output = _count(dig(usage, "completion_tokens"), dig(usage, "output_tokens"))
     total = _count(dig(usage, "total_tokens"))
@@ -46,7 +64,7 @@ def _tokens(usage: Any) -> Usage:
     )
     in_cache = (cached or 0) + (written or 0)
     if prompt is None or not prompt + in_cache:  # no request is empty: zeros stand for "not counted"
-        return Usage(output_tokens=output or None)
+        return _Tokens(output=output or None)
 
     uncounted = (total or 0) - prompt - (output or 0)
     anthropic_form = "prompt_tokens" not in usage and "cache_read_input_tokens" in usage
@@ -56,13 +74,21 @@ def _tokens(usage: Any) -> Usage:
         output += reasoning
     if total and total > prompt:
         output = max(output or 0, total - prompt)  # takes in reasoning that was counted beside the completion
-    return Usage(
-        input_tokens=prompt,
-        cached_tokens=cached,
-        cache_write_tokens=written,
-        output_tokens=output,
-        reasoning_tokens=reasoning,
+    return _Tokens(prompt, cached, written, output, reasoning)
+
+
+def _lasting_writes(usage: Any) -> dict[str, int]:
+    """The cache writes that are kept longer and cost more, by their rate."""
+    details = dig(usage, "prompt_tokens_details") or dig(usage, "input_tokens_details")
+    split = dig(usage, "cache_creation") or dig(details, "cache_creation_token_details")
+    twelve_hours = (
+        dig(split, "ephemeral_12h_input_tokens"),
+        dig(details, "cache_write_tokens_details", "ttl_12h_tokens"),
     )
+    return {
+        "cache_write_1h": _count(dig(split, "ephemeral_1h_input_tokens")) or 0,
+        "cache_write_12h": _count(*twelve_hours) or 0,
+    }
 
 
 def _billed(exchange: Exchange) -> float | None:
@@ -80,15 +106,36 @@ def _billed(exchange: Exchange) -> float | None:
     return stated or amount(exchange.headers.get("x-litellm-response-cost")) or market or stated
 
 
-def _priced(tokens: Usage, price: Price) -> float | None:
-    if tokens.input_tokens is None or tokens.output_tokens is None:
+def _as_served(price: Price, exchange: Exchange) -> Price | None:
+    """A provider may serve a call at another tier than was asked for, and bills the one that it served."""
+    if not price.service_tiers:
+        return price
+    usage = dig(exchange.body, "usage")
+    if dig(usage, "speed") == "fast":  # Anthropic's fast mode has rates of its own
+        return None
+    served = (
+        exchange.headers.get("x-gemini-service-tier")
+        or dig(exchange.body, "service_tier")
+        or dig(usage, "service_tier")
+    )
+    return price.service_tiers.get(service_tier(served)) if served and served != "auto" else price
+
+
+def _priced(tokens: _Tokens, lasting: dict[str, int], price: Price) -> float | None:
+    if tokens.input is None or tokens.output is None:
         return None if price.input or price.output or price.long_context else 0
-    reached = [tier for tier in price.long_context if tokens.input_tokens >= tier.from_tokens]
+    if price.unknown_from_tokens and tokens.input >= price.unknown_from_tokens:
+        return None
+    reached = [tier for tier in price.long_context if tokens.input >= tier.from_tokens]
     rates: Rates = max(reached, key=lambda tier: tier.from_tokens) if reached else price
-    cached, written = tokens.cached_tokens or 0, tokens.cache_write_tokens or 0
-    return (
-        (tokens.input_tokens - cached - written) * rates.input
-        + cached * (rates.input if rates.cached_input is None else rates.cached_input)
-        + written * (rates.input if rates.cache_write is None else rates.cache_write)
-        + tokens.output_tokens * rates.output
-    ) / 1e6
+    cached, written = tokens.cached or 0, tokens.written or 0
+    counts = {"cached_input": cached, "cache_write": written - sum(lasting.values()), **lasting}
+    if counts["cache_write"] < 0 or any(map(counts.get, rates.unlisted)):
+        return None
+    write_rate = rates.input if rates.cache_write is None else rates.cache_write
+    cost = (tokens.input - cached - written) * rates.input + tokens.output * rates.output
+    for name, count in counts.items():
+        if count:
+            rate, otherwise = getattr(rates, name), rates.input if name == "cached_input" else write_rate
+            cost += count * (otherwise if rate is None else rate)
+    return cost / 1e6

@@ -40,6 +40,7 @@ _REFUSED_PARAMS = {
     "timeout": "is the same for every model. Remove it, and use --timeout.",
     "aws_access_key_id": _KEEP_KEYS_OUT,
 }
+_LITELLM_PRICE = re.compile(r"_cost_per_|_token_cost|^tiered_pricing$")
 _HARMLESS_PARAMS = ("prompt_cache_key", "eos_token", "bos_token", "pad_token", "stop_token")
 _KEYS_OF_KIND = {
     "command": {"command", "timeout"},
@@ -72,6 +73,8 @@ class _RatesEntry(Entry):
     output: Dollars
     cached_input: Dollars | None = None
     cache_write: Dollars | None = None
+    cache_write_1h: Dollars | None = None
+    cache_write_12h: Dollars | None = None
 
 
 class _LongContextEntry(_RatesEntry):
@@ -175,6 +178,8 @@ def _param_faults(params: JsonValue, within: tuple[str, ...] = ()) -> Iterator[t
     for name, value in params.items() if isinstance(params, dict) else ():
         if within in ((), ("extra_body",)) and name in _REFUSED_PARAMS:
             yield (*within, name), _REFUSED_PARAMS[name]
+        elif not within and _LITELLM_PRICE.search(name):
+            yield (name,), "is not read by the meter. Set `price` beside `model`, in dollars per million tokens."
         elif _holds_key(name, value):
             yield (*within, name), _KEEP_KEYS_OUT
         else:
@@ -199,7 +204,7 @@ def _spec(name: str, entry: _CandidateEntry, folder: Path) -> CandidateSpec:
         params=entry.params,
         base_url=entry.base_url,
         api_key_env=entry.api_key_env,
-        price=Price.model_validate(entry.price.model_dump()) if entry.price else None,
+        price=Price.model_validate(entry.price.model_dump(exclude_none=True)) if entry.price else None,
     )
 
 
