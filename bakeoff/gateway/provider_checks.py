@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from bakeoff.domain.candidate import ModelSpec
@@ -16,7 +17,20 @@ if TYPE_CHECKING:
 # These also sign in by a role, a profile or a directory, so only a rehearsal can tell.
 _CLOUDS = ("bedrock", "sagemaker", "vertex_ai", "azure")
 # Values that providers assume, which LiteLLM rightly leaves out of a request.
-_ASSUMED = ("none", "auto", "default")
+_ASSUMED = (None, "auto", "default")
+# LiteLLM's own settings that act only where they are needed, which a first short request may not show.
+_AS_NEEDED = (
+    *("allowed_openai_params", "api_version", "base_model", "use_chat_completions_api"),
+    *("cache_control_injection_points", "enable_prompt_caching", "thought_signature_in_tool_call_id"),
+    *("supports_system_message", "ensure_alternating_roles", "user_continue_message", "assistant_continue_message"),
+)
+# Its settings for signing in. It keeps the token, so a second request without them would look the same.
+_SIGN_IN = re.compile(r"(anthropic|azure|chatgpt|client|github_copilot|oauth|openai|tenant|token_exchange)_")
+# What providers call the parameters whose values LiteLLM may change.
+_SENT_AS = {
+    "reasoning_effort": "effort|reasoning_effort|thinkingLevel",
+    **dict.fromkeys(("max_tokens", "max_completion_tokens"), "max_(?:output_|completion_)?tokens"),
+}
 _TOOL = {
     "type": "function",
     "function": {
@@ -77,12 +91,39 @@ async def rehearse(spec: ModelSpec, provider: str, key: Mapping[str, str], env: 
     holders = [name for name, value in env.items() if value == sent]
     if not key and provider != "openai" and holders == ["OPENAI_API_KEY"]:
         raise missing_variable(f"{prefix}_API_KEY")
+    params = {**spec.params, **key}
     for name, value in spec.params.items():
-        if name in load_litellm().all_litellm_params or str(value).lower() in _ASSUMED or value is True:
+        signs_in = _SIGN_IN.match(name) and name in load_litellm().all_litellm_params
+        if signs_in or name in _AS_NEEDED or value in _ASSUMED or (name, value) == ("parallel_tool_calls", True):
             continue
-        others = {other: spec.params[other] for other in spec.params if other != name}
-        if await _is_same(request, spec.model, {**others, **key}):
+        if await _is_dropped(name, request, spec.model, params):
             raise InputError(f"LiteLLM would not send {name} to this model. Remove it from its params.")
+        if sent_as := _changed_to(name, value, request):
+            raise InputError(f"LiteLLM would change {name} from {value} to {sent_as}. Write that, or remove it.")
+
+
+async def _is_dropped(name: str, request: "httpx.Request", model: str, params: Mapping[str, Any]) -> bool:
+    if not await _is_same(request, model, {other: params[other] for other in params if other != name}):
+        return False
+    # If another value would make a difference, this one only states the default.
+    another = _another_value(name, params[name])
+    return another is None or await _is_same(request, model, {**params, name: another})
+
+
+def _another_value(name: str, value: object) -> object:
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float) and value:  # a 0 that is left out is more likely lost than the default
+        return value - 1 if value > 1 else value / 2
+    return "low" if (name, value) == ("reasoning_effort", "none") else None
+
+
+def _changed_to(name: str, value: object, request: "httpx.Request") -> str | None:
+    if name not in _SENT_AS or not isinstance(value, str | int):
+        return None
+    body = request.content.decode(errors="replace")
+    sent = [found.lower() for found in re.findall(rf'"(?:{_SENT_AS[name]})":\s*"?(\w+)', body)]
+    return sent[0] if sent and str(value).lower() not in sent else None
 
 
 async def _is_same(request: "httpx.Request", model: str, params: Mapping[str, Any]) -> bool:
@@ -100,10 +141,9 @@ async def _worded(model: str, params: Mapping[str, Any]) -> "httpx.Request":
         requests.append(request)
         raise Settled
 
+    arguments = {"model": model, "messages": [{"role": "user", "content": "Hi"}], "tools": [_TOOL], **params}
     try:
-        await translate(
-            {"model": model, "messages": [{"role": "user", "content": "Hi"}], "tools": [_TOOL], **params}, keep
-        )
+        await translate(deepcopy(arguments), keep)  # LiteLLM writes into what it is given
     except Exception as error:
         said = complaint(error)
         variable = re.search(r"\b[A-Z][A-Z0-9_]*_API_(KEY|BASE)\b", said)
