@@ -7,11 +7,11 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from bakeoff.errors import ContextOverflowError, RefusedError, UnfinishedError
+from bakeoff.gateway.error_text import MAX_CHARACTERS, own_words
 from bakeoff.gateway.values import amount, dig
 from bakeoff.gateway.wire import Exchange
 
 _SHOWN_CHARACTERS = 500
-_SEARCHED_CHARACTERS = 20_000
 _PASSING_STATUSES = {408, 409, 424, 425, 429, 498, 499}
 _FAILED_FINISH = re.compile(r"(.*_)?error|failed|abort(ed)?|cancell?ed|timeout|insufficient_system_resource", re.I)
 
@@ -24,7 +24,8 @@ _OVERFLOW = _any_of(
     r"context[_ ]?(length|window|limit)[_ ]?(is |was |has been )?exceeded",
     r"exceed_context_size",
     # Servers written in Go call a time-out "context deadline exceeded".
-    r'(exceed|(longer|larger|greater) than|too (long|large) for|not fit|beyond)[^"]{0,60}context(?! deadline| cancel)',
+    r'(exceed|(longer|larger|greater) than|too (long|large) for|not fit|beyond)[^"\n]{0,60}'
+    r"context(?! deadline| cancel)",
     r"context.{0,20}(overflow|too (long|large|small)|is full)",
     r"max(imum)?[_ ](context|prompt|input|model|sequence)[_ ](len|size|window|tokens)",
     r"(prompt|input|conversation|messages?)( tokens?| length)? (is |was |are )?too[_ ](long|large)",
@@ -38,7 +39,19 @@ _OVERFLOW = _any_of(
     r"token[_ ]limit[_ ]exceeded|tokens_limit_reached|prompt_too_long",
     r"range of input length",
 )
-_RATE_LIMIT = _any_of(r"rate[_ ]?limit", r"per[_ ]?(min|sec)", r"too many requests", r"throttl")
+# The figures in an overflow: the room that was asked for the output, and the size of the context.
+_OUTPUT_ASKED = _any_of(
+    r"max_(?:\w+_)?tokens\W*(?:is too large\W*|of |is )?(\d+)",
+    r"(\d+) (?:(?:tokens )?(?:in|for) the (?:output|completion)|(?:output|completion) tokens|`?max_new_tokens)",
+    r"\+ (\d+) >",
+)
+_CONTEXT_SIZE = _any_of(
+    r"(?:context[_ ](?:length|window|size)|max_model_len|max_total_tokens)(?: is| of)?(?: only)?[ =:(]+(\d+)(?!\d| \+)",
+    r"(?:must be <=|\+ \d+ >) (\d+)",
+)
+_RATE_LIMIT = _any_of(r"rate[_ ]?limit", r"per[_ ]?(min|sec|hour|day)", r"too many requests", r"throttl", r"\bTPM\b")
+# Bedrock's words, which gateways pass on under any status.
+_THROTTLED = _any_of(r"too many tokens\W+(please )?(wait|try again|retry|slow down)", r"wait before (re)?trying")
 _OUT_OF_CREDIT = _any_of(
     r"insufficient[_ ](quota|credit|balance|funds)",
     r"credit balance is too low",
@@ -49,6 +62,7 @@ _OUT_OF_CREDIT = _any_of(
 )
 # Gemini words a limit per minute just as OpenAI words an empty account, so this counts only with no wait named.
 _OUT_OF_QUOTA = _any_of(r"exceeded your current quota", r"(daily|monthly) (quota|limit)", r"per[-_ ]?(day|month)")
+_DAILY_QUOTA_ID = re.compile(r"[a-z]PerDay")  # Gemini names a wait of seconds even then
 _BAD_KEY = _any_of(r"(invalid|incorrect|missing)[_ ](x-)?api[-_ ]?key", r"api[_ ]key.{0,6}(not valid|invalid|expired)")
 _UNKNOWN_MODEL = _any_of(
     r"model[_ ]not[_ ](found|exist)",
@@ -58,7 +72,10 @@ _UNKNOWN_MODEL = _any_of(
     r"\bmodel:? \S+ (was |is )?(not found|does not exist|has been decommissioned)",
     r"does not support (tools|tool use|function calling)",
 )
-_BAD_PARAMETER = _any_of(r"unsupported|not support|unrecogni[sz]ed|unknown|not (permitted|allowed)|invalid")
+_BAD_PARAMETER = _any_of(
+    r"unsupported|not support|unrecogni[sz]ed|unknown|not (permitted|allowed)|invalid",
+    r"is too large|must be less than|maximum allowed",
+)
 
 
 class PassingError(Exception):
@@ -77,24 +94,25 @@ def has_failed(exchange: Exchange) -> bool:
 def failure_of(exchange: Exchange, parameters: Collection[str], redact: Callable[[str], str]) -> Exception:
     """What to raise for a response that holds no completion. `parameters` are the names that the user set."""
     error = _stated_error(exchange.body)
-    content = exchange.content[:_SEARCHED_CHARACTERS].decode(errors="replace")
+    content = exchange.content[:MAX_CHARACTERS].decode(errors="replace")
     status: int | None
     if exchange.status >= 300:
-        status, words, heading = exchange.status, content, f"HTTP {exchange.status}"
+        status, heading = exchange.status, f"HTTP {exchange.status}"
+        words = own_words(content if exchange.body is None else [error, exchange.body])
     else:
         # Only the error is searched: a model's own text may hold any of these words.
-        status, words, heading = _status_in(error), _words_of(error), f"HTTP {exchange.status} with no completion"
+        status, words, heading = _status_in(error), own_words(error), f"HTTP {exchange.status} with no completion"
     said = " ".join(redact(_message_of(error) or content).split())
     message = f"{heading}: {said[:_SHOWN_CHARACTERS] or 'an empty body'}"
     retry_after = _retry_after(exchange, error)
-    limited = status == 429 or (status is None and bool(_RATE_LIMIT.search(words)))
+    limited = status == 429 or _THROTTLED.search(words) or (status is None and _RATE_LIMIT.search(words))
 
-    if _OUT_OF_CREDIT.search(words) or (status == 429 and retry_after is None and _is_out_of_quota(words)):
+    if _OUT_OF_CREDIT.search(words) or (status == 429 and _is_out_of_quota(words, retry_after)):
         return RefusedError(message)
     if limited:
         return PassingError(message, rate_limited=True, retry_after=retry_after)
     if _is_overflow(status, words):
-        return ContextOverflowError(message)
+        return RefusedError(message) if _leaves_no_room(words) else ContextOverflowError(message)
     if status is None or status >= 500 or status in _PASSING_STATUSES:
         refused = status is None and (_BAD_KEY.search(words) or _UNKNOWN_MODEL.search(words))
         return RefusedError(message) if refused else PassingError(message, retry_after=retry_after)
@@ -107,8 +125,17 @@ def _is_overflow(status: int | None, words: str) -> bool:
     return bool(_OVERFLOW.search(words)) and not _RATE_LIMIT.search(words)
 
 
-def _is_out_of_quota(words: str) -> bool:
-    return bool(_OUT_OF_QUOTA.search(words)) and not re.search(r"per[_ ]?(min|sec)", words, re.IGNORECASE)
+def _leaves_no_room(words: str) -> bool:
+    """Whether max_tokens alone fills the context, so that no prompt could fit."""
+    asked, size = (pattern.search(words) for pattern in (_OUTPUT_ASKED, _CONTEXT_SIZE))
+    return bool(asked and size and float(asked[asked.lastindex or 0]) >= float(size[size.lastindex or 0]))
+
+
+def _is_out_of_quota(words: str, retry_after: float | None) -> bool:
+    if _DAILY_QUOTA_ID.search(words):
+        return True
+    passes = retry_after is not None or re.search(r"per[_ ]?(min|sec)", words, re.IGNORECASE)
+    return bool(_OUT_OF_QUOTA.search(words)) and not passes
 
 
 def _is_refusal(status: int, words: str, parameters: Collection[str]) -> bool:
@@ -144,12 +171,7 @@ def _stated_error(body: Any) -> Any:
 
 def _message_of(error: Any) -> str:
     parts = (error, dig(error, "message"), dig(error, "metadata", "raw"))
-    return ": ".join(part[:_SEARCHED_CHARACTERS] for part in parts if isinstance(part, str) and part)
-
-
-def _words_of(error: Any) -> str:
-    labels = (dig(error, name) for name in ("code", "type", "status", "param"))
-    return " ".join([_message_of(error), *(label for label in labels if isinstance(label, str))])
+    return ": ".join(part[:MAX_CHARACTERS] for part in parts if isinstance(part, str) and part)
 
 
 def _status_in(error: Any) -> int | None:

@@ -1,6 +1,7 @@
 """Whose failure it is, and what is done about it."""
 
 import asyncio
+import json
 import time
 from itertools import pairwise
 
@@ -73,6 +74,11 @@ def test_seconds_and_the_time_limit_are_the_successful_attempts_alone():
 GEMINI_QUOTA = "You exceeded your current quota, please check your plan and billing details."
 
 
+def gemini_quota(period):
+    violation = {"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel-FreeTier"}
+    return error(429, message=GEMINI_QUOTA, details=[{"violations": [violation]}, {"retryDelay": "31s"}])
+
+
 @pytest.mark.parametrize(
     ("response", "wait"),
     [
@@ -90,6 +96,8 @@ GEMINI_QUOTA = "You exceeded your current quota, please check your plan and bill
         (fail(429, retry_after="Wed, 21 Oct 2015 07:28:09 GMT"), 0),
         (error(429, message=GEMINI_QUOTA, details=[{}, {"retryDelay": "31s"}]), 31),
         *((fail(429, retry_after=nonsense), None) for nonsense in ("soon", "-1", "nan", "inf")),
+        (gemini_quota("Minute"), 31),
+        *((fail(status, "Too many tokens, please wait before trying again."), None) for status in (200, 400, 503)),
         (error(200, code=429), None),
         (error(200, type="rate_limit_error"), None),
         (fail(429, "Quota exceeded for requests per minute. " + GEMINI_QUOTA), None),
@@ -151,11 +159,31 @@ OVERFLOWS = [
     "Input tokens exceed the configured limit of 272000 tokens.",
     "Prompt exceeds max length",
     "Context size has been exceeded.",
+    "Too many input tokens. Max input tokens: 8192, request input token count: 9000",
 ]
+
+
+def no_room_for(output, prompt):
+    """How servers say that a prompt and max_tokens together pass a context of 32,768."""
+    context, total = "maximum context length is 32768 tokens", prompt + output
+    return [
+        f"'max_tokens' is too large: {output}. This model's {context} and your request has {prompt} input tokens.",
+        f"This endpoint's {context}. You requested {total} tokens ({prompt} of text input, {output} in the output).",
+        f"This model's {context}. However, you requested {output} output tokens and your prompt has {prompt}.",
+        f"input length and `max_tokens` exceed context limit: {prompt} + {output} > 32768",
+        f"`inputs` tokens + `max_new_tokens` must be <= 32768. Given: {prompt} `inputs` and {output} `max_new_tokens`",
+    ]
+
+
 REFUSALS = [
     *(fail(status) for status in (401, 402, 403, 404)),
     error(429, message=GEMINI_QUOTA, code="insufficient_quota"),
     fail(429, GEMINI_QUOTA),
+    gemini_quota("Day"),
+    fail(429, f"RateLimitError: {json.dumps(gemini_quota('Day').body)}", retry_after=5),
+    *(fail(400, words) for output in (32768, 64000) for words in no_room_for(output, 312)),
+    fail(400, "max_tokens=64000 cannot be greater than max_model_len=max_total_tokens=32768."),
+    Response({"detail": [{"loc": ["body", "temperature"], "msg": "Extra inputs are not permitted", "input": 0}]}, 422),
     fail(429, "Rate limit exceeded: free-models-per-day."),
     fail(400, "Your credit balance is too low to access the API."),
     fail(400, "Budget has been exceeded! Current cost: 10.1, Max budget: 10"),
@@ -182,6 +210,10 @@ OTHERS = [
     ("response", "kind"),
     [
         *((fail(400, words), ContextOverflowError) for words in OVERFLOWS),
+        *((fail(400, words), ContextOverflowError) for words in no_room_for(30000, 3000) + no_room_for(100, 40000)),
+        *((Response({name: OVERFLOWS[2]}, 400), ContextOverflowError) for name in ("detail", "Message", "error_msg")),
+        *((fail(status, OVERFLOWS[0]), ContextOverflowError) for status in (200, 413, 422, 500, 503)),
+        (Response(OVERFLOWS[2].encode(), 400), ContextOverflowError),
         (error(400, message="Bad request", code="context_length_exceeded"), ContextOverflowError),
         (error(500, message="Too much", type="exceed_context_size_error"), ContextOverflowError),
         (error(200, code=400, message="Provider returned error", metadata={"raw": OVERFLOWS[2]}), ContextOverflowError),
@@ -193,6 +225,36 @@ def test_what_another_try_cannot_mend_is_tried_once(response, kind):
     with Server(lambda _: response) as server, pytest.raises(kind) as raised:
         complete(model_at(server, params={"temperature": 0}))
     assert (raised.type, len(server.requests)) == (kind, 1)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "max_tokens is too large: 90000. This model supports at most 16384 completion tokens.",
+        "max_tokens: 90000 > 64000, which is the maximum allowed number of output tokens",
+    ],
+)
+def test_a_max_tokens_past_the_models_output_limit_is_a_refused_parameter(words):
+    with Server(lambda _: fail(400, words)) as server, pytest.raises(RefusedError, match="max_tokens"):
+        complete(model_at(server, params={"max_tokens": 90000}))
+
+
+@pytest.mark.parametrize("echo", ["insufficient_funds", "max_input_tokens", "invalid temperature", "invalid api key"])
+def test_text_that_an_error_echoes_decides_nothing(echo):
+    groq = error(400, message="Failed to call a function.", code="tool_use_failed", failed_generation=echo)
+    invalid = [{"type": "string_type", "loc": ["body", "messages"], "input": {"message": echo}}]
+    for response, kind in [
+        (groq, UnfinishedError),
+        (error(200, code=400, message="Provider error", metadata={"raw": json.dumps(groq.body)}), UnfinishedError),
+        (fail(400, f"GroqException - {json.dumps(groq.body)}"), UnfinishedError),
+        (error(403, message="Your input was flagged", metadata={"flagged_input": echo}), UnfinishedError),
+        (Response({"detail": invalid}, 422), UnfinishedError),
+        (fail(400, str(invalid)), UnfinishedError),
+        (fail(500, f"error parsing tool call: raw='{echo}'"), OutageError),
+    ]:
+        with Server(in_turn(response)) as server, pytest.raises(kind) as raised:
+            complete(model_at(server, params={"temperature": 0}))
+        assert raised.type is kind, response
 
 
 def test_the_providers_message_is_shown_without_the_key_even_where_it_is_cut():
