@@ -31,6 +31,10 @@ def test_fair_queries_work(rig):
         "UNPIVOT (SELECT 1 AS a) ON a": [["a", 1]],
         "SELECT column_name FROM (DESCRIBE pets) LIMIT 1": [["name"]],
         "SELECT age(born) AS a, name AS a FROM pets ORDER BY born LIMIT 1": [["5 years 4 months 30 days", "Rex"]],
+        "PIVOT (SELECT 'a' AS k, INTERVAL 14 MONTH AS span) ON k USING first(span)": [["1 year 2 months"]],
+        "SELECT [INTERVAL 1 YEAR]": [["[1 year]"]],
+        "WITH query(a) AS (SELECT 1), checkpoint(b) AS (SELECT 2) FROM query, checkpoint": [[1, 2]],
+        "SELECT name FROM pets WHERE name GLOB ('R*')": [["Rex"]],
         "SHOW TABLES": [["pets"]],
         "SELECT table_name FROM information_schema.tables WHERE table_type = 'BASE TABLE'": [["pets"]],
         "SELECT count(*) FROM generate_series(DATE '2024-01-01', DATE '2024-03-01', INTERVAL 1 MONTH)": [[3]],
@@ -55,6 +59,8 @@ def test_no_query_reads_a_file_learns_a_path_or_changes_what_the_next_sees(rig):
         f"FROM read_csv('{private}')",
         f"FROM system.main.\"READ_BLOB\" /* ( */ ('{database}')",
         f"FROM read_blob\u00a0('{database}')",
+        f"WITH read_blob(a) AS (SELECT 1) FROM read_blob('{database}')",
+        f"PIVOT read_blob('{database}') ON size",
         f"FROM query('FROM read_' || 'blob(''{database}'')')",
         f"WITH c AS (COPY pets TO '{database}' (USE_TMP_FILE false)) FROM c",
         f"EXPLAIN ANALYZE COPY pets TO '{database}'",
@@ -92,8 +98,10 @@ def test_no_query_reads_a_file_learns_a_path_or_changes_what_the_next_sees(rig):
 
 def test_a_large_result_is_cut_and_says_so(rig):
     statements = ["FROM range(10000000000)", "SELECT repeat('é', 5000) FROM range(300)", "FROM range(500)"]
+    statements.append(f"SELECT {', '.join(['1 / 3'] * 70)} FROM range(300)")
     texts = list(results(rig.load(), statements).values())
-    long, wide, whole = map(json.loads, texts)
+    long, wide, whole, numbers = map(json.loads, texts)
+    assert numbers["note"].startswith("Cut: only the first")
     assert (len(long["rows"]), "first 500 rows" in long["note"]) == (500, True)
     assert (len(wide["rows"]) >= 200, "ends in …" in wide["note"]) == (True, True)
     assert (len(whole["rows"]), "note" in whole) == (500, False)

@@ -50,7 +50,7 @@ class Guard:
         if not _reads(words):
             raise UnfairQueryError("The database is read-only. Use SELECT, WITH, PIVOT, DESCRIBE or SUMMARIZE.")
         for word, following in pairwise(words):
-            if following == "(" and word in self._unfair:
+            if following == "(" and word in self._unfair and _may_call(connection, sql, word):
                 raise UnfairQueryError(f"{word}() is not available. A query can read only the listed tables.")
             if word == "show" and following in self._settings:
                 raise UnfairQueryError("Settings can't be shown. Use SHOW TABLES, or DESCRIBE and a table's name.")
@@ -73,6 +73,12 @@ def _reads(words: list[str]) -> bool:
     opening = (word for word in words if word not in ("(", ";", "explain", "analyze", "analyse"))
     first = next(opening, "")
     return next(opening, "") in _PRAGMAS if first == "pragma" else first in _READING or first in _PIVOTING
+
+
+def _may_call(connection: duckdb.DuckDBPyConnection, sql: str, name: str) -> bool:
+    """A name before a bracket may also be the GLOB operator, or a CTE with its columns. Only the parser can tell."""
+    [(tree,)] = connection.execute("SELECT lower(json_serialize_sql(?))", [sql]).fetchall()
+    return not tree.startswith('{"error":false') or bool(re.search(f'"function_name":"[^"]*{re.escape(name)}', tree))
 
 
 def _copies(words: list[str]) -> bool:

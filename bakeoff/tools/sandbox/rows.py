@@ -23,12 +23,12 @@ def rows_text(columns: Sequence[str], fetched: Sequence[Sequence[object]]) -> st
     if room < 0:
         raise OverflowError("The result has too many columns to show. Select fewer.")
     notes = []
-    shown, width = _fitting(rows, room), room
+    whole, shown, width = rows, _fitting(rows, room), room
     while len(shown) < min(len(rows), _SURE_ROWS) and width > _SHORTEST_CELL:
         width = max(width // 2, _SHORTEST_CELL)
         rows = [[_shortened(cell, width) for cell in row] for row in rows]
         shown = _fitting(rows, room)
-    if width < room:
+    if rows != whole:
         notes.append(f"Any cell over {width} characters is cut, and ends in ….")
     if len(shown) < len(fetched):
         notes.append(f"Cut: only the first {len(shown)} rows are shown, and there are more. Aggregate or filter.")

@@ -64,9 +64,9 @@ class Engine:
 def _run(connection: duckdb.DuckDBPyConnection, statement: duckdb.Statement) -> str:
     described = connection.execute(statement).description or []
     columns, types = [column[0] for column in described], [str(column[1]) for column in described]
-    if "INTERVAL" in types and statement.type == duckdb.StatementType.SELECT:
+    if any("INTERVAL" in kind for kind in types):
         connection.abort()  # it is run again for text: as a timedelta, a year would be shown as 360 days
-        cells = (f"#{place}::VARCHAR" if kind == "INTERVAL" else f"#{place}" for place, kind in enumerate(types, 1))
+        cells = (f"#{place}::VARCHAR" if "INTERVAL" in kind else f"#{place}" for place, kind in enumerate(types, 1))
         return rows_text(columns, connection.sql(statement).project(", ".join(cells)).limit(MAX_ROWS + 1).fetchall())
     return rows_text(columns, connection.fetchmany(MAX_ROWS + 1))
 
