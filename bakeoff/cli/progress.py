@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Coroutine, Mapping
 from pathlib import Path
 from time import monotonic
+from types import FrameType
 from typing import Any
 
 import typer
@@ -84,6 +85,21 @@ class Progress:
         return Group(bars, Text(f"{self._status(manifest)}, {monotonic() - self._began:.0f}s"))
 
 
+def _let_ctrl_c_into_set_up(task: asyncio.Task[Run], progress: Progress) -> None:
+    """asyncio only asks a task to cancel, which goes unheard while it loads data or imports LiteLLM."""
+    ask_to_cancel = signal.getsignal(signal.SIGINT)
+    if not callable(ask_to_cancel):
+        return
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        signal.signal(signal.SIGINT, ask_to_cancel)
+        if progress.manifest is None and not task.done() and asyncio.current_task(task.get_loop()) is task:
+            raise KeyboardInterrupt
+        ask_to_cancel(number, frame)
+
+    signal.signal(signal.SIGINT, interrupt)
+
+
 def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], place: Path) -> Run:
     """`place` is the stored run's folder, or the folder in which a new run is made."""
     progress = Progress()
@@ -92,6 +108,7 @@ def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], place: Path) -> R
         task = asyncio.create_task(job(progress))
         # As for Ctrl-C, so that children are cleaned up when CI cancels a job.
         signal.signal(signal.SIGTERM, lambda *_: task.get_loop().call_soon_threadsafe(task.cancel))
+        _let_ctrl_c_into_set_up(task, progress)
         try:
             return await task
         finally:

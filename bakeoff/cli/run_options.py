@@ -16,13 +16,16 @@ Models = Annotated[
     list[str], typer.Option("--models", metavar="A,B", help="LiteLLM names, names at --base-url, or from the config.")
 ]
 NewModels = Annotated[list[str] | None, typer.Option("--models", metavar="A,B", help="Models to add to the run.")]
+Drop = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Models that never replied, to leave out.")]
 BaseUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="An OpenAI-compatible gateway. Its key is BAKEOFF_API_KEY.")
 ]
 Judge = Annotated[str | None, typer.Option(metavar="MODEL", help="Judges criteria, and reads figures in prose.")]
 Repeats = Annotated[int, typer.Option(metavar="N", help="Trials of each model on each case.")]
 Race = Annotated[bool, typer.Option("--race", help="Stop paying for trials that can't change the default.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="Fixes the order of a race and the cases of a sample.")]
+Seed = Annotated[
+    int, typer.Option(metavar="N", help="Fixes a sample, and the order of cases in a race or under a budget.")
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the trials and an estimate of the spend, and stop.")]
 Ray = Annotated[
     str | None, typer.Option(metavar="[ADDRESS]", help="Run trials on an existing Ray cluster. Default address: auto.")

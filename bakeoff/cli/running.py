@@ -132,6 +132,7 @@ def run(
 def resume(
     run: shared.RunArgument = None,
     models: flag.NewModels = None,
+    drop: flag.Drop = None,
     budget: flag.Budget = None,
     config: shared.Config = None,
     ray: flag.Ray = None,
@@ -149,8 +150,10 @@ def resume(
 
     stored = find_run(runs_dir, run)
     policy = policy_from(stored.manifest.policy, margin=margin)
-    added = split_commas(models)
-    made = watch(lambda progress: resume_run(stored, Host(progress, config, ray=ray), added, budget), stored.folder)
+    added, dropped = split_commas(models), split_commas(drop)
+    made = watch(
+        lambda progress: resume_run(stored, Host(progress, config, ray=ray), added, budget, dropped), stored.folder
+    )
     conclude(made, policy, format, expect_default)
 
 

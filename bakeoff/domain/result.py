@@ -35,3 +35,4 @@ class Spend(NamedTuple):
     total_usd: float  # the judge's included
     judge_usd: float = 0
     unpriced_calls: int = 0
+    hung_up_on: frozenset[str] = frozenset()  # the candidates that had a call cut off by the time limit

@@ -56,6 +56,7 @@ class Reply(Frozen):
     message: JsonObject  # the assistant message as it goes back in the history
     refused: bool = False
     cut_off: bool = False  # by the token limit
+    overflowed: bool = False  # the context filled up while it was written
     usage: Usage
     seconds: float  # of the successful attempt alone
 
@@ -99,8 +100,9 @@ class Trial(OfTrial):
 
 
 class Charge(Frozen):
-    """A line of the run's ledger: a call that replied, or a failed one that was billed all the same."""
+    """A line of the run's ledger: a call that replied, or a failed one that was or may be billed all the same."""
 
     model: str
     cost_usd: float | None
     by_judge: bool = False
+    out_of_time: bool = False  # it was hung up on, so its cost is unknown

@@ -1,5 +1,6 @@
 """What a run's figures can't be trusted for, and what to do about it."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from bakeoff.domain.policy import Policy
@@ -31,6 +32,9 @@ def fixes(field: Field) -> Iterator[str]:
     if not (field.complete or field.imported):
         budget = "" if field.manifest.options.budget is None else " [--budget USD]"
         yield f"To go on: bakeoff resume {field.manifest.id}{budget}"
+        silent = [tally.model for tally in field.tallies if tally.errors and not tally.finished]
+        if silent and len(silent) < len(field.tallies):
+            yield f"To leave out a model that never replied, add: --drop {shlex.quote(','.join(silent))}"
     kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
     priceable = [kinds[tally.model] == "model" for tally in _unpriced(field)]
     if any(priceable) or _at_list_price(field):
@@ -65,6 +69,8 @@ def _coverage(field: Field, policy: Policy) -> Iterator[str]:
         missing = counted(sum(map(field.unscored, incomplete)), "trial")
         why = f" Halted: {shortened(field.common_halt)}." if field.common_halt else ""
         yield f"Incomplete: {missing} without a score.{why}"
+        if not field.raced and _on_different_trials(incomplete):
+            yield "The incomplete models have finished different trials, so their figures are not like for like."
         for name, reason in field.manifest.halted.items():
             if name not in field.status and not field.common_halt:  # the judge, which has no row to say so
                 yield f"Halted {name}: {shortened(reason)}."
@@ -72,6 +78,10 @@ def _coverage(field: Field, policy: Policy) -> Iterator[str]:
             yield "The race is undecided on the scores as they now stand. It may not need all the missing trials."
     if field.having("stopped") and not policy.chooses_like(field.manifest.policy):
         yield "The race stopped models under another margin, preference or gate, and its promise holds only there."
+
+
+def _on_different_trials(tallies: Sequence[Tally]) -> bool:
+    return len({frozenset((one.case, one.repeat) for one in tally.scored) for tally in tallies if tally.scored}) > 1
 
 
 def _size(field: Field) -> Iterator[str]:
@@ -87,6 +97,8 @@ def _costs(field: Field, spend: Spend) -> Iterator[str]:
     sources = {"at list price": _at_list_price(field), "unknown": _unpriced(field)}
     if inexact := [f"{source} for {_names(tallies, field)}" for source, tallies in sources.items() if tallies]:
         yield f"Cost is {', and '.join(inexact)}."
+    if late := [tally for tally in field.tallies if tally.model in spend.hung_up_on and tally.cost.mean]:
+        yield f"Cost may be higher for {_names(late, field)}: a call cut off by the time limit may still be billed."
     if spend.unpriced_calls and spend.total_usd and not field.imported:
         yield f"The spend leaves out {counted(spend.unpriced_calls, 'call')} of unknown cost."
     if field.manifest.options.repeats > 1 and any(tally.cached_share for tally in field.tallies):

@@ -27,9 +27,10 @@ def _summary(estimate: Estimate, budget: float | None) -> str:
     plan = f"Nothing was spent. Trials to run: {estimate.trials} ({shape})."
     if estimate.estimate_usd is None:
         unknown = ", ".join(row.model for row in estimate.rows if row.estimate_usd is None)
+        single = f"--cases {shlex.quote(estimate.cases[0])}{' --repeats 1' * (estimate.repeats > 1)}"
         return (
             f"{plan}\nThere is no priced trial of {unknown} on these tasks to estimate from. To get an estimate, run "
-            f"a single case first: this command with --cases {shlex.quote(estimate.cases[0])} in place of --dry-run."
+            f"a single case first: this command with {single} in place of --dry-run."
         )
     over = budget is not None and estimate.estimate_usd > budget
     caveat = f", which is over the budget of ${budget:g}" if over else ""

@@ -22,8 +22,9 @@ class Backlog:
                 self._results[result.key][result.step, result.call_id] = result
 
     @property
-    def started(self) -> set[TrialKey]:
-        return set(self._steps)
+    def paid(self) -> dict[TrialKey, float]:
+        """What each has cost so far, in the order that they began."""
+        return {key: sum(step.reply.usage.cost_usd or 0 for step in own.values()) for key, own in self._steps.items()}
 
     def take(self, key: TrialKey) -> Assignment:
         stored = self._steps.pop(key, {})

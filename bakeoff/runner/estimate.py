@@ -1,22 +1,25 @@
 """What a run would do and spend, from the trials of earlier runs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from bakeoff.domain.candidate import CandidateSpec, ModelSpec
 from bakeoff.domain.estimate import Estimate, EstimateRow
-from bakeoff.domain.task import Task
+from bakeoff.domain.run import Options
+from bakeoff.domain.task import Case, Task
+from bakeoff.domain.trial import Outcome
 from bakeoff.errors import InputError
+from bakeoff.grading.judging.questions import judged_criteria
 from bakeoff.loading.config import read_environment
 from bakeoff.runner.request import Host, RunRequest
 from bakeoff.runner.selection import choose_cases
 from bakeoff.runner.setup import check_judge, make_gateway, resolve_candidates, resolve_judge, warn_of_few_cases
 from bakeoff.store.run import Run, all_runs
 
-Costs = dict[str, dict[str, list[float]]]  # task -> case -> what each earlier trial cost
+Costs = dict[str, dict[str, list[tuple[float, int]]]]  # task -> case -> each earlier trial's cost and size
 
 
 def estimate_run(request: RunRequest, host: Host) -> Estimate:
@@ -33,11 +36,11 @@ def estimate_run(request: RunRequest, host: Host) -> Estimate:
     warn_of_few_cases(request, tasks, host.observer)
     names = {task.name for task in tasks}
     earlier = [run for run in all_runs(request.runs_dir) if names & {task.name for task in run.manifest.tasks}]
-    rows = [_row(spec.name, tasks, options.repeats, _trial_costs(spec, earlier)) for spec in candidates]
+    rows = [_row(spec.name, tasks, options.repeats, _trial_costs(spec, earlier, options)) for spec in candidates]
     trials = sum(row.trials for row in rows)
     if judge:
         judged = options.repeats * len(candidates)
-        rows.append(_row(f"{judge.name} (judge)", tasks, judged, _judge_costs(judge, earlier)))
+        rows.append(_row(f"{judge.name} (judge)", tasks, judged, _judge_costs(judge, earlier), _questions))
     spends = [row.estimate_usd for row in rows if row.estimate_usd is not None]
     return Estimate(
         cases=tuple(case.id for task in tasks for case in task.cases),
@@ -48,15 +51,19 @@ def estimate_run(request: RunRequest, host: Host) -> Estimate:
     )
 
 
-def _row(name: str, tasks: Sequence[Task], trials_a_case: int, costs: Costs) -> EstimateRow:
-    """A case is priced by its own earlier trials, else by its task's, else by any."""
-    by_task = {task.name: {case: fmean(paid) for case, paid in costs[task.name].items()} for task in tasks}
-    known = [mean for means in by_task.values() for mean in means.values()]
+def _row(
+    name: str, tasks: Sequence[Task], trials_a_case: int, costs: Costs, size: Callable[[Case], int] = lambda _: 1
+) -> EstimateRow:
+    """A case is priced by its own earlier trials, else by its task's, else by any, in proportion to its `size`."""
+    rates = {
+        task.name: {case: fmean(cost / units for cost, units in paid) for case, paid in costs[task.name].items()}
+        for task in tasks
+    }
+    known = [rate for own in rates.values() for rate in own.values()]
     total = 0.0
     for task in tasks if known else ():
-        means = by_task[task.name]
-        typical = fmean(means.values() or known)
-        total += sum(means.get(case.id, typical) for case in task.cases)
+        typical = fmean(rates[task.name].values() or known)
+        total += sum(rates[task.name].get(case.id, typical) * size(case) for case in task.cases)
     return EstimateRow(
         model=name,
         trials=trials_a_case * sum(len(task.cases) for task in tasks),
@@ -65,15 +72,33 @@ def _row(name: str, tasks: Sequence[Task], trials_a_case: int, costs: Costs) -> 
     )
 
 
-def _trial_costs(spec: CandidateSpec, runs: Sequence[Run]) -> Costs:
+def _trial_costs(spec: CandidateSpec, runs: Sequence[Run], options: Options) -> Costs:
     costs: Costs = defaultdict(lambda: defaultdict(list))
     for run in runs:
         names = {other.name for other in run.manifest.candidates if _same(spec, other)}
         task_of = {case.id: case.task for case in run.manifest.cases}
-        for trial in run.trials() if names else ():
-            if trial.model in names and trial.outcome and trial.usage.cost_usd is not None:
-                costs[task_of[trial.case]][trial.case].append(trial.usage.cost_usd)
+        trials = [
+            (trial.case, trial.outcome, trial.usage.cost_usd)
+            for trial in (run.trials() if names else ())
+            if trial.model in names and trial.outcome
+        ]
+        if not _was_held_back({outcome for _, outcome, _ in trials}, run.manifest.options, options):
+            for case, _, cost in trials:
+                if cost is not None:
+                    costs[task_of[case]][case].append((cost, 1))
     return costs
+
+
+def _was_held_back(outcomes: Collection[Outcome], then: Options, now: Options) -> bool:
+    """Whether a model ran into a limit that this run would raise, as in a smoke test."""
+    return ("out_of_steps" in outcomes and then.max_steps < now.max_steps) or (
+        "out_of_time" in outcomes and then.timeout < now.timeout
+    )
+
+
+def _questions(case: Case) -> int:
+    """The most that a judge is asked about one trial. It reads prose only for a truth of several rows."""
+    return len(judged_criteria(case.rubric)) + any(len(truth.rows) != 1 for truth in case.rubric.truth.values())
 
 
 def _judge_costs(judge: ModelSpec, runs: Sequence[Run]) -> Costs:
@@ -84,10 +109,11 @@ def _judge_costs(judge: ModelSpec, runs: Sequence[Run]) -> Costs:
         paid = defaultdict(list)
         for verdict in run.verdicts() if names else ():
             if verdict.judge in names:
-                paid[verdict.judge, verdict.key].append(verdict.cost_usd)
+                paid[verdict.judge, verdict.key].append((verdict.question, verdict.cost_usd))
         for (_, key), calls in paid.items():
-            if None not in calls:
-                costs[task_of[key.case]][key.case].append(sum(filter(None, calls)))
+            if None not in (amounts := [cost for _, cost in calls]):
+                asked = len({question for question, _ in calls})
+                costs[task_of[key.case]][key.case].append((sum(filter(None, amounts)), asked))
     return costs
 
 

@@ -14,8 +14,8 @@ from bakeoff.runner.backlog import Backlog
 from bakeoff.runner.grader import Grader
 from bakeoff.runner.request import Host, Observer
 from bakeoff.runner.spending import scheduler_for
-from bakeoff.scheduler.calls import Account
 from bakeoff.scheduler.lag import LagMeter
+from bakeoff.scheduler.lane import Account
 from bakeoff.scheduler.plan import FullPlan
 from bakeoff.store.writer import RunWriter
 
@@ -39,9 +39,9 @@ class _Execution:
         self._finished = Counter(result.model for result in self._earlier)
         observer.started(writer.manifest, self._finished)
         self._scheduler = scheduler_for(writer, observer)
-        self._scheduler.learn(self._earlier, writer.run().spend().judge_usd)
         self._grader = Grader(writer, gateway, self._scheduler)
         self._backlog = Backlog(writer.run(), {result.key for result in self._earlier})
+        self._scheduler.learn(self._earlier, writer.run().spend().judge_usd, self._backlog.paid)
         self._plan: Plan
         self._race: RacePlan | None = None
         self._faults: dict[str, str] = {}  # of the models that someone else's failure stopped
@@ -72,7 +72,6 @@ class _Execution:
         self._writer.append(record)
         if isinstance(record, Step):
             self._calls[record.model] += 1
-            self._seconds[record.model] += record.reply.seconds
 
     def _choose_plan(self) -> None:
         manifest = self._writer.manifest
@@ -82,7 +81,7 @@ class _Execution:
             run = self._writer.run()
             judged = [result for result in read_results(run) if result.outcome]
             guarded = [case.id for case in run.cases().values() if any(check.blocking for check in case.rubric.checks)]
-            self._plan = self._race = RacePlan(manifest, judged, self._backlog.started, guarded)
+            self._plan = self._race = RacePlan(manifest, judged, self._backlog.paid.keys(), guarded)
         else:
             self._plan = FullPlan(manifest, {result.key for result in self._earlier})
 
@@ -113,6 +112,7 @@ class _Execution:
 
     def _store(self, trial: Trial) -> None:
         self._writer.append(trial)
+        self._seconds[trial.model] += trial.seconds or 0
         (self._finished if trial.outcome else self._errors)[trial.model] += 1
         self._observer.trial_ended(trial.model, finished=trial.outcome is not None)
 

@@ -10,8 +10,7 @@ from bakeoff.gateway.client import Gateway
 from bakeoff.grading.grade import grade_trial
 from bakeoff.grading.judging.judge import ask_judge
 from bakeoff.leaderboard.results import grade_stored, verdicts_by_trial
-from bakeoff.scheduler.calls import Account
-from bakeoff.scheduler.lane import Lane
+from bakeoff.scheduler.lane import Account
 from bakeoff.scheduler.trials import Scheduler, run_together
 from bakeoff.store.writer import RunWriter
 
@@ -25,7 +24,7 @@ class Grader:
         self._concurrency = writer.manifest.options.concurrency
         judge = writer.manifest.judge
         self._judge = judge.name if judge else None
-        self._lane = Lane(judge.name, self._concurrency, by_judge=True) if judge else None
+        self._lane = scheduler.judge
         self.refused = False  # the judge's key or name
 
     @property

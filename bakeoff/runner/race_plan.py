@@ -9,8 +9,9 @@ import numpy as np
 from bakeoff.domain.result import Result
 from bakeoff.domain.run import Manifest, RaceOutcome
 from bakeoff.domain.trial import TrialKey
-from bakeoff.leaderboard.racing.evidence import Evidence, race_order
+from bakeoff.leaderboard.racing.evidence import Evidence
 from bakeoff.leaderboard.racing.rule import OPENING, decide
+from bakeoff.scheduler.plan import key_at, shuffled
 
 
 class RacePlan:
@@ -24,7 +25,7 @@ class RacePlan:
         """`results` and `started` are from before a resume. `guarded` are the cases that have a blocking check."""
         repeats = manifest.options.repeats
         self._policy = manifest.policy
-        self._cases = race_order((case.id for case in manifest.cases), manifest.options.seed)
+        self._cases = shuffled((case.id for case in manifest.cases), manifest.options.seed)
         self._case_places = {case: place for place, case in enumerate(self._cases)}
         self._model_places = {model: place for place, model in enumerate(sorted(manifest.models))}
         self._evidence = Evidence.empty(len(manifest.models), repeats, len(self._cases))
@@ -38,8 +39,10 @@ class RacePlan:
         finished = {result.key for result in results}
         self._waiting: dict[str, deque[int]] = {}
         for model in self._model_places:
-            turns = [turn for turn in range(self._planned) if self._key(model, turn) not in finished]
-            self._waiting[model] = deque(sorted(turns, key=lambda turn: self._key(model, turn) not in started))
+            turns = [turn for turn in range(self._planned) if key_at(turn, model, self._cases) not in finished]
+            self._waiting[model] = deque(
+                sorted(turns, key=lambda turn: key_at(turn, model, self._cases) not in started)
+            )
         # Trials that were cut short are paid for in part, so they are finished whatever the rule says.
         self._wanted = Counter(key.model for key in started if key not in finished)
         self._look_again = True
@@ -55,7 +58,7 @@ class RacePlan:
         self._wanted[model] -= 1
         self._running[model] += 1
         self._look_again = True
-        return self._key(model, self._waiting[model].popleft())
+        return key_at(self._waiting[model].popleft(), model, self._cases)
 
     def finished(self, key: TrialKey, result: Result | None) -> None:
         self._running[key.model] -= 1
@@ -65,7 +68,7 @@ class RacePlan:
     def drop(self, model: str) -> list[TrialKey]:
         del self._wanted[model]
         self._look_again = True
-        return [self._key(model, turn) for turn in self._waiting.pop(model, ())]
+        return [key_at(turn, model, self._cases) for turn in self._waiting.pop(model, ())]
 
     def outcome(self) -> RaceOutcome | None:
         """None until the rule has decided with every offered trial taken in."""
@@ -98,8 +101,3 @@ class RacePlan:
         else:
             self._scored[key.model] += 1
             self._evidence.record((self._model_places[key.model], key.repeat, self._case_places[key.case]), result)
-
-    def _key(self, model: str, turn: int) -> TrialKey:
-        """Every case is tried once before any is repeated."""
-        repeat, case = divmod(turn, len(self._cases))
-        return TrialKey(model, self._cases[case], repeat)

@@ -1,7 +1,8 @@
 """Finishes a stored run, or adds models to it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import TypeVar
 
 from bakeoff.domain.candidate import CandidateSpec, FunctionSpec, ModelSpec, UsedPrice
 from bakeoff.domain.result import Result
@@ -20,14 +21,21 @@ _NOT_COMPARABLE = (
     "New trials would not compare with the stored ones. Undo the change, or start anew with `bakeoff run`."
 )
 
+T = TypeVar("T")
 
-async def resume_run(run: Run, host: Host, models: Sequence[str] = (), budget: float | None = None) -> Run:
+
+async def resume_run(
+    run: Run, host: Host, models: Sequence[str] = (), budget: float | None = None, drop: Sequence[str] = ()
+) -> Run:
     if run.manifest.origin != "run":
         made = "was imported" if run.manifest.origin == "import" else "is a scripted demo"
         raise InputError(f"Run {run.manifest.id} {made}, so no trial can be added to it. Start one with `bakeoff run`.")
     with RunWriter.reopen(run) as writer:
         run = writer.run()
+        run = Run(run.folder, _without_models(run, drop), run.tasks())
         manifest = _with_models(run, models, host)
+        if not manifest.candidates:
+            raise InputError("--drop would leave the run with no model. Name another with --models.")
         manifest = manifest.model_copy(update={"options": with_budget(manifest.options, budget)})
         results = read_results(run)
         finished = Counter(result.model for result in results if result.outcome)
@@ -35,7 +43,9 @@ async def resume_run(run: Run, host: Host, models: Sequence[str] = (), budget: f
         # Only those with work left are opened, so that last week's keys and programs need not be at hand.
         busy = [spec for spec in manifest.candidates if finished[spec.name] < planned]
         if _is_done(manifest, results, busy):
-            return run
+            if drop:
+                writer.write_manifest(manifest)
+            return writer.run()
         _check_functions(busy, host)
         judge = manifest.judge
         env = read_environment()
@@ -59,6 +69,31 @@ def _is_done(manifest: Manifest, results: Sequence[Result], busy: Sequence[Candi
     # A model that an outage took out of the race is neither its pick nor stopped, and gets another chance.
     race = manifest.race
     return race is not None and all(spec.name in (race.pick, *race.stopped) for spec in busy)
+
+
+def _without_models(run: Run, names: Sequence[str]) -> Manifest:
+    """Only a model that never replied can go, so that nothing paid for is lost or hidden."""
+    manifest = run.manifest
+    if not names:
+        return manifest
+    heard = {step.model for step in run.steps()} | {trial.model for trial in run.trials() if trial.outcome}
+    for name in names:
+        if name not in manifest.models:
+            raise InputError(f"--drop: run {manifest.id} has no model {name!r}. It has {', '.join(manifest.models)}.")
+        if name in heard:
+            raise InputError(f"--drop: {name!r} has replied in this run, so it stays. Resume without dropping it.")
+
+    def kept(by_name: Mapping[str, T], also: Collection[str] = ()) -> dict[str, T]:
+        return {name: value for name, value in by_name.items() if name not in names or name in also}
+
+    return manifest.model_copy(
+        update={
+            "candidates": tuple(spec for spec in manifest.candidates if spec.name not in names),
+            "added": kept(manifest.added),
+            "halted": kept(manifest.halted),
+            "prices": kept(manifest.prices, also=[judge.name for judge in manifest.judges]),
+        }
+    )
 
 
 def _with_models(run: Run, models: Sequence[str], host: Host) -> Manifest:

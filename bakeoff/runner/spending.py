@@ -16,8 +16,7 @@ def scheduler_for(writer: RunWriter, observer: Observer) -> Scheduler:
     def announce(lane: Lane) -> None:
         observer.warn(f"Stopped {'the judge ' if lane.by_judge else ''}{lane.name}: {lane.halted}")
 
-    manifest = writer.manifest
-    scheduler = Scheduler(manifest.models, manifest.options, writer.run().spend().total_usd, record, announce)
+    scheduler = Scheduler(writer.manifest, writer.run().charges(), record, announce)
     if scheduler.spent:
         observer.spent(scheduler.spent)
     return scheduler

@@ -1,12 +1,14 @@
 """Holds a run's spend under a cap, and spreads it evenly over the models."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Mapping
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from bakeoff.scheduler.lane import Lane
+from bakeoff.scheduler.lane import Account, Lane
 
 _FLOAT_NOISE = 1e-9
-_DEAREST_FIRST_CALL_USD = 5
+_DEAREST_FIRST_USD = 5  # a model's first call or trial
 _DEAREST_FIRST_TRIAL = 100  # times the dearest rival's
 
 
@@ -18,19 +20,20 @@ class Reservation(NamedTuple):
 class Budget:
     def __init__(self, cap: float, *, even: bool) -> None:
         self.cap = cap
+        self.out_of_time: Counter[Lane] = Counter()  # calls that were hung up on, and may be billed all the same
         self._even = even
         self._held: list[Reservation] = []
 
     def reserve(self, lane: Lane, request_size: int, spent: float) -> Reservation | Literal["wait", "spent"]:
         expected = lane.call_costs.expected(request_size)
-        left = self.cap - spent
-        if (left <= _FLOAT_NOISE and expected != 0) or (expected or 0) > left + _FLOAT_NOISE:
+        left = self._left(spent)
+        if (left <= _FLOAT_NOISE and expected != 0) or (expected or 0) > max(0, left) + _FLOAT_NOISE:
             return "spent"
         wanted = Reservation(lane.call_costs.worst(request_size), blind=expected is None)
         together = [wanted, *self._held]
         # Calls overlap only while the worst of each would fit. One call may always go, and so may one blind call.
         blind_rivals = sum(held.blind for held in self._held) if wanted.blind else 0
-        if self._held and sum(each.usd for each in together) + blind_rivals * _DEAREST_FIRST_CALL_USD > max(0, left):
+        if self._held and sum(each.usd for each in together) + blind_rivals * _DEAREST_FIRST_USD > max(0, left):
             return "wait"
         self._held.append(wanted)
         return wanted
@@ -38,22 +41,40 @@ class Budget:
     def release(self, reservation: Reservation) -> None:
         self._held.remove(reservation)
 
-    def affords_trial(
-        self, lane: Lane, rivals: Collection[Lane], open_trials: Iterable[tuple[Lane, float]], spent: float
-    ) -> bool:
+    def affords_trial(self, lane: Lane, rivals: Collection[Lane], accounts: Collection[Account], spent: float) -> bool:
         """Whether this trial can finish, with the open ones and with each rival's turn at the same case."""
-        if lane.trial_cost.value is None:
-            return lane.open_trials == 0 and spent < self.cap - _FLOAT_NOISE
+        left = self._left(spent)
+        if not lane.trial_costs.count:
+            return lane.open_trials == 0 and left > _FLOAT_NOISE
         turn = lane.started_trials + 1
+        costs = _expected_costs(rivals)
+        # Rounds overlap only while the worst of each would fit. Else the cap would cut the long trials, and leave
+        # the short ones to stand for them.
+        if any(account.turn < turn and (account.lane is lane or not account.lane.failing) for account in accounts):
+            costs |= _worst_costs(rivals, accounts)
         behind = [rival for rival in rivals if rival.started_trials < turn] if self._even else [lane]
-        dearest = max(rival.trial_cost.value or 0 for rival in rivals)
+        owed = sum(max(0, costs.get(account.lane, 0) - account.paid) for account in accounts)
+        wanted = sum(_cost_of_next(turn - rival.started_trials, rival, costs) for rival in behind)
+        return owed + wanted <= left + _FLOAT_NOISE
 
-        def cost(of: Lane) -> float:
-            if of.trial_cost.value is not None:
-                return of.trial_cost.value
-            # A rival's first trial may be dear, so a tight budget waits for it. One that is failing holds up no one.
-            return dearest if of.failing else dearest * _DEAREST_FIRST_TRIAL
+    def _left(self, spent: float) -> float:
+        return self.cap - spent - sum(calls * lane.call_costs.dearest for lane, calls in self.out_of_time.items())
 
-        owed = sum(max(0, cost(of) - paid) for of, paid in open_trials)
-        wanted = sum(cost(rival) * (turn - rival.started_trials) for rival in behind)
-        return spent + owed + wanted <= self.cap + _FLOAT_NOISE
+
+def _expected_costs(lanes: Collection[Lane]) -> dict[Lane, float]:
+    known = {lane: mean for lane in lanes if (mean := lane.trial_costs.mean) is not None}
+    dearest = max(known.values())
+    # A rival's first trial may be dear, so a tight budget waits for it. One that is failing holds up no one.
+    first = max(dearest * _DEAREST_FIRST_TRIAL, _DEAREST_FIRST_USD)
+    return {lane: dearest if lane.failing else first for lane in lanes} | known
+
+
+def _worst_costs(lanes: Collection[Lane], accounts: Collection[Account]) -> dict[Lane, float]:
+    dearest_open = dict.fromkeys(lanes, 0.0)
+    for account in accounts:
+        dearest_open[account.lane] = max(account.paid, dearest_open.get(account.lane, 0))
+    return {lane: lane.trial_costs.worst(dearest_open[lane]) for lane in lanes if lane.trial_costs.count}
+
+
+def _cost_of_next(trials: int, lane: Lane, costs: Mapping[Lane, float]) -> float:
+    return trials * costs[lane] - sum(min(paid, costs[lane]) for paid in islice(lane.prepaid.values(), trials))

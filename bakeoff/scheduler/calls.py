@@ -9,16 +9,10 @@ from bakeoff.domain.protocols import AttemptEnd
 from bakeoff.domain.trial import Charge
 from bakeoff.errors import HaltedError
 from bakeoff.scheduler.budget import Budget, Reservation
-from bakeoff.scheduler.lane import Lane
+from bakeoff.scheduler.lane import Account, Lane
 
-
-@dataclass(eq=False)
-class Account:
-    """What one open trial has paid, its judge's calls included."""
-
-    lane: Lane
-    paid: float = 0
-    parked: bool = False  # waiting on its own model, so its place may go to another's trial
+_MOST_BLIND_TIME_OUTS = 3
+_NO_CAP = "so --budget can't hold the cap."
 
 
 @dataclass
@@ -51,17 +45,17 @@ class Turnstile:
         lane = pacer.lane
         self.in_flight -= 1
         lane.in_flight -= 1
-        lane.failing = end != "replied"
         if self.budget and pacer.reservation:
             self.budget.release(pacer.reservation)
         self.spent += cost_usd or 0
         pacer.account.paid += cost_usd or 0
-        if end == "replied" or cost_usd:
-            self.record(Charge(model=lane.name, cost_usd=cost_usd, by_judge=lane.by_judge))
-        if end == "rate_limited":
-            lane.rate_limited(pacer.sent_at)
-        elif end == "replied":
+        late = end == "out_of_time"
+        if end == "replied" or late or cost_usd:
+            self.record(Charge(model=lane.name, cost_usd=cost_usd, by_judge=lane.by_judge, out_of_time=late))
+        if end == "replied":
             self._learn_from_reply(pacer, cost_usd)
+        else:
+            self._learn_from_failure(pacer, end)
         self.let_in()
 
     def let_in(self) -> None:
@@ -87,9 +81,20 @@ class Turnstile:
         if self.budget is None:
             return
         if cost_usd is None:
-            self.halt(lane, "its cost is unknown, so --budget can't hold the cap. Give it a price in bakeoff.yaml.")
+            self.halt(lane, f"its cost is unknown, {_NO_CAP} Give it a price in bakeoff.yaml.")
         else:
-            lane.call_costs.add(pacer.request_size, cost_usd)
+            lane.call_costs.add_sized(pacer.request_size, cost_usd)
+
+    def _learn_from_failure(self, pacer: "CallPacer", end: AttemptEnd) -> None:
+        lane = pacer.lane
+        lane.failing = True
+        if end == "rate_limited":
+            lane.rate_limited(pacer.sent_at)
+        elif end == "out_of_time" and self.budget:
+            self.budget.out_of_time[lane] += 1
+            pacer.account.paid += lane.call_costs.dearest
+            if not lane.call_costs.count and self.budget.out_of_time[lane] >= _MOST_BLIND_TIME_OUTS:
+                self.halt(lane, f"every call has run out of time, at an unknown cost, {_NO_CAP}")
 
     def _try_entry(self, pacer: "CallPacer") -> bool:
         lane = pacer.lane

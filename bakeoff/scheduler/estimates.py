@@ -4,50 +4,55 @@ import math
 from collections import defaultdict
 
 _BAND_RATIO = 1.15
-_HEADROOM = 2
-_EARLY_HEADROOM = 60  # divided by the calls so far: the first few may all have been cheap ones
+# Times the dearest so far. The second figure is divided by the count, since the first few may all have been cheap.
+_CALL_HEADROOM, _EARLY_CALL_HEADROOM = 5, 60
+_TRIAL_HEADROOM, _EARLY_TRIAL_HEADROOM = 1.5, 20
 
 
-class Mean:
+class Costs:
     def __init__(self) -> None:
+        self.count = 0
+        self.dearest = 0.0
         self._total = 0.0
-        self._count = 0
 
-    def add(self, value: float) -> None:
-        self._total += value
-        self._count += 1
+    def add(self, cost_usd: float) -> None:
+        self.count += 1
+        self.dearest = max(self.dearest, cost_usd)
+        self._total += cost_usd
 
     @property
-    def value(self) -> float | None:
-        return self._total / self._count if self._count else None
+    def mean(self) -> float | None:
+        return self._total / self.count if self.count else None
 
 
-class CallCosts:
-    """A call costs more as its conversation grows, so costs are kept by bands of request size."""
+class TrialCosts(Costs):
+    def worst(self, dearest_open: float) -> float:
+        """Short trials end first, so what an open one has paid so far counts too."""
+        return max(self.dearest, dearest_open) * (_TRIAL_HEADROOM + _EARLY_TRIAL_HEADROOM / max(1, self.count))
+
+
+class CallCosts(Costs):
+    """A call costs more as its conversation grows, so costs are also kept by bands of request size."""
 
     def __init__(self) -> None:
-        self._bands: dict[int, Mean] = defaultdict(Mean)
-        self._dearest = 0.0
-        self._count = 0
+        super().__init__()
+        self._bands: dict[int, Costs] = defaultdict(Costs)
 
-    def add(self, request_size: int, cost_usd: float) -> None:
+    def add_sized(self, request_size: int, cost_usd: float) -> None:
+        self.add(cost_usd)
         self._bands[_band(request_size)].add(cost_usd)
-        self._dearest = max(self._dearest, cost_usd)
-        self._count += 1
 
     def expected(self, request_size: int) -> float | None:
         """Not scaled up for a larger request, since most of a call's cost may be its output."""
-        return self._bands[self._nearest(_band(request_size))].value if self._bands else None
+        return self._bands[self._nearest(_band(request_size))].mean if self._bands else self.mean
 
     def worst(self, request_size: int) -> float:
-        if not self._bands:
-            return 0
         band = _band(request_size)
         scaled = (self.expected(request_size) or 0) * _BAND_RATIO ** max(0, band - self._nearest(band))
-        return max(scaled, self._dearest) * (_HEADROOM + _EARLY_HEADROOM / self._count)
+        return max(scaled, self.dearest) * (_CALL_HEADROOM + _EARLY_CALL_HEADROOM / max(1, self.count))
 
     def _nearest(self, band: int) -> int:
-        return max((seen for seen in self._bands if seen <= band), default=min(self._bands))
+        return max((seen for seen in self._bands if seen <= band), default=min(self._bands, default=band))
 
 
 def _band(request_size: int) -> int:

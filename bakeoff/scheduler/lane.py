@@ -1,9 +1,10 @@
-"""One model's share of the run: how many calls it may have at once, and whether it is stopped."""
+"""One model's share of the run: how many calls it may have at once, what they cost, and whether it is stopped."""
 
 from dataclasses import dataclass, field
 from time import monotonic
 
-from bakeoff.scheduler.estimates import CallCosts, Mean
+from bakeoff.domain.trial import TrialKey
+from bakeoff.scheduler.estimates import CallCosts, TrialCosts
 
 _FEWEST_OUTAGES_TO_STOP = 5
 
@@ -12,6 +13,7 @@ _FEWEST_OUTAGES_TO_STOP = 5
 class Lane:
     name: str
     ceiling: int
+    share: int  # its limit while it is failing, so that slow failures can't take every place
     by_judge: bool = False
     in_flight: int = 0
     open_trials: int = 0
@@ -19,7 +21,8 @@ class Lane:
     halted: str | None = None
     failing: bool = False  # its latest attempt gave no reply
     call_costs: CallCosts = field(default_factory=CallCosts)
-    trial_cost: Mean = field(default_factory=Mean)
+    trial_costs: TrialCosts = field(default_factory=TrialCosts)
+    prepaid: dict[TrialKey, float] = field(default_factory=dict)  # the stored steps of trials yet to be taken up
 
     def __post_init__(self) -> None:
         self._allowance = float(self.ceiling)
@@ -29,9 +32,10 @@ class Lane:
 
     @property
     def limit(self) -> int:
-        return int(self._allowance)
+        return min(int(self._allowance), self.share) if self.failing else int(self._allowance)
 
     def replied(self) -> None:
+        self.failing = False
         self._outages = self._wave = 0
         self._allowance = min(self.ceiling, self._allowance + 1 / self._allowance)
 
@@ -46,3 +50,13 @@ class Lane:
         self._outages += 1
         self._wave = max(self._wave, min(self.limit, self.open_trials))
         return self._outages >= max(_FEWEST_OUTAGES_TO_STOP, 2 * self._wave)
+
+
+@dataclass(eq=False)
+class Account:
+    """What one open trial has paid, its judge's calls included."""
+
+    lane: Lane
+    turn: int = 0  # which of its model's trials it is, from 1
+    paid: float = 0
+    parked: bool = False  # waiting on its own model, so its place may go to another's trial

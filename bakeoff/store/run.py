@@ -62,7 +62,8 @@ class Run:
             else:
                 unfinished.pop(trial.key, None)
                 yield trial
-        yield from unfinished.values()
+        models = set(self.manifest.models)  # one that was dropped leaves its failures in the log
+        yield from (trial for trial in unfinished.values() if trial.model in models)
 
     def grades(self, judge: str | None) -> dict[TrialKey, Grade]:
         return {grade.key: grade for grade in read_log(self.folder, Grade) if grade.judge == judge}
@@ -85,15 +86,21 @@ class Run:
                 results.append(Result(**fields))
         return results
 
+    def charges(self) -> Iterator[Charge]:
+        return read_log(self.folder, Charge)
+
     def spend(self) -> Spend:
-        if self.manifest.origin == "import":
-            costs = [(result.cost_usd, False) for result in self._imported]
-        else:
-            costs = [(charge.cost_usd, charge.by_judge) for charge in read_log(self.folder, Charge)]
+        costs = [(result.cost_usd, False) for result in self._imported]
+        hung_up_on = set()
+        for charge in self.charges():
+            costs.append((charge.cost_usd, charge.by_judge))
+            if charge.out_of_time and not charge.by_judge:
+                hung_up_on.add(charge.model)
         return Spend(
             total_usd=math.fsum(cost for cost, _ in costs if cost),
             judge_usd=math.fsum(cost for cost, by_judge in costs if cost and by_judge),
             unpriced_calls=sum(cost is None for cost, _ in costs),
+            hung_up_on=frozenset(hung_up_on),
         )
 
 

@@ -7,7 +7,7 @@ import pytest
 import bakeoff
 from support.answers import box_of, boxes, count_box, right_in
 from support.cli import SEED_TASK, by_model
-from support.server import Server, query, say
+from support.server import Server, fail, query, say
 
 
 def run(server, tmp_path, models, task=SEED_TASK, **options):
@@ -42,6 +42,77 @@ def test_a_cheap_first_case_does_not_open_the_floodgates(cli):
     with Server(lambda request: count_box(cost=0.04 if box_of(request) else 0.002, delay=0.02)) as server:
         run(server, cli.folder, ["a", "b"], cli.write("task.yaml", boxes(60)), budget=0.5, concurrency=64)
     assert 0.4 <= server.billed <= 0.54
+
+
+@pytest.mark.parametrize("concurrency", [8, 64])
+def test_short_trials_do_not_stand_for_the_long_ones_that_the_cap_cut(cli, concurrency):
+    prices = {"cheap": 0.0005, "dear": 0.02}
+
+    def script(request):
+        long, cost = box_of(request) % 2, prices[request.model] * (1 + request.step / 2)
+        if request.step < (9 if long else 1):
+            return say(calls=[query("SELECT 1")], cost=cost, delay=0.005)
+        return count_box(right=not long, cost=cost)
+
+    with Server(script) as server:
+        task = cli.write("task.yaml", boxes(40))
+        board = run(server, cli.folder, list(prices), task, budget=3, concurrency=concurrency).leaderboard()
+    cheap, dear = sorted(board.rows, key=lambda row: row.model)
+    assert dear.trials >= 4
+    assert cheap.trials - dear.trials in (0, 1)
+    assert any("not like for like" in limit for limit in board.limits) == (cheap.trials != dear.trials)
+    assert server.billed - dear.cost_usd * dear.trials < 0.65 + 0.2  # one long trial, and all of the cheap model's
+
+
+def test_a_free_model_does_not_run_ahead_of_a_slow_one(cli):
+    with Server(lambda r: count_box(cost=0) if r.model == "free" else count_box(cost=0.3, delay=0.3)) as server:
+        board = run(server, cli.folder, ["free", "dear"], cli.write("task.yaml", boxes(40)), budget=1).leaderboard()
+    assert [row.trials for row in board.rows] == [3, 3]
+
+
+def test_dear_cases_at_the_end_of_a_file_do_not_pass_the_cap(cli):
+    def script(request):
+        return count_box(cost=0.002) if box_of(request) < 60 else count_box(cost=0.1, delay=0.05)
+
+    with Server(script) as server:
+        run(server, cli.folder, ["a", "b"], cli.write("task.yaml", boxes(120)), budget=1, concurrency=64)
+    assert 0.8 <= server.billed <= 1.1
+
+
+def test_a_resumed_run_remembers_what_a_call_costs(tmp_path):
+    with Server(lambda request: right_in(6, request, cost=0.4)) as server:
+        run(server, tmp_path, ["a"], budget=1).resume()
+    assert server.billed == pytest.approx(0.8)
+
+
+def test_a_resumed_trial_needs_room_only_for_the_steps_that_it_lacks(tmp_path):
+    def script(request):
+        return fail(400) if len(server.requests) == 38 else right_in(10, request, cost=0.01)
+
+    with Server(script) as server:
+        stored = run(server, tmp_path, ["a"], repeats=4, budget=0.41, concurrency=1)
+        assert not stored.leaderboard().complete
+        board = stored.resume().leaderboard()
+    assert (board.complete, board.spend_usd) == (True, pytest.approx(0.4))
+
+
+def test_a_call_cut_off_by_the_time_limit_is_not_taken_for_free(cli):
+    def script(request):
+        return count_box(cost=0.1, delay=60) if request.step else say(calls=[query("SELECT 1")], cost=0.1)
+
+    with Server(script) as server:
+        stored = run(server, cli.folder, ["slow"], cli.write("task.yaml", boxes(10)), budget=0.6, timeout=1)
+        board = stored.resume().leaderboard()
+    assert (server.billed, board.spend_usd, board.rows[0].cost_usd) == pytest.approx((0.6, 0.3, 0.1))
+    assert "The spend leaves out 3 calls of unknown cost." in board.limits
+    assert any(limit.startswith("Cost may be higher for slow") for limit in board.limits)
+
+
+def test_a_model_whose_calls_all_run_out_of_time_is_stopped(cli):
+    with Server(lambda request: count_box(delay=60)) as server:
+        with pytest.warns(UserWarning, match="can't hold the cap"):
+            run(server, cli.folder, ["slow"], cli.write("task.yaml", boxes(10)), budget=1, timeout=0.3)
+        assert len(server.requests) <= 3
 
 
 def test_a_large_tool_result_does_not_end_the_run(tmp_path):
@@ -90,7 +161,7 @@ def test_a_dry_run_spends_nothing_and_estimates_from_earlier_trials(cli):
     task = cli.write("task.yaml", boxes(10))
     with Server(lambda request: count_box(cost={"a": 0.01, "b": 0.03}[request.model])) as server:
         command = ["run", task, "--models", "a,b", "--base-url", server.url, "--repeats", 2, "--dry-run"]
-        assert "--cases c0" in cli(*command).stdout
+        assert "--cases c0 --repeats 1" in cli(*command).stdout
         assert not server.requests
         assert not (cli.folder / "runs").exists()
         run(server, cli.folder, ["a", "b"], task, cases=["c0"])
@@ -98,3 +169,24 @@ def test_a_dry_run_spends_nothing_and_estimates_from_earlier_trials(cli):
     assert (estimate["trials"], estimate["estimate_usd"]) == (40, pytest.approx(0.8))
     assert len(server.requests) == 2
     assert "ANTHROPIC_API_KEY" in cli("run", task, "--models", "anthropic/claude-sonnet-4-5", "--dry-run").stderr
+
+
+def test_a_dry_run_prices_the_judge_by_the_criterion(cli):
+    def case(number):
+        rubric = [{"criterion": f"Says thing {n}.", "points": 1} for n in range(number)]
+        return {"id": f"c{number}", "prompt": "Speak.", "rubric": rubric}
+
+    task = cli.write("task.yaml", {"cases": [case(2), case(10)]})
+    verdict = '{"explanation": "It does.", "criteria_met": true}'
+    with Server(lambda request: say(verdict if request.model == "judge" else "Things.", cost=0.01)) as server:
+        run(server, cli.folder, ["a"], task, judge="judge", cases=["c2"])
+        estimate = cli.json("run", task, "--models", "a", "--judge", "judge", "--base-url", server.url, "--dry-run")
+    assert [row["estimate_usd"] for row in estimate["rows"]] == pytest.approx([0.02, 0.12])
+
+
+def test_a_dry_run_does_not_go_by_trials_that_a_lower_limit_cut_short(cli):
+    with Server(lambda request: right_in(4, request, cost=0.01)) as server:
+        run(server, cli.folder, ["a"], max_steps=1)
+        command = ["run", SEED_TASK, "--models", "a", "--base-url", server.url, "--dry-run"]
+        assert cli.json(*command)["estimate_usd"] is None
+        assert cli.json(*command, "--max-steps", 1)["estimate_usd"] == pytest.approx(0.01)

@@ -15,7 +15,7 @@ import pytest
 import bakeoff
 from support.answers import right_in
 from support.cli import SEED_TASK
-from support.server import Server
+from support.server import Server, say
 
 STEPS = 4
 
@@ -96,6 +96,33 @@ def test_a_full_disk_stops_the_spending_and_loses_nothing(cli):
         board = cli.json("resume")
     assert board["rows"][0]["trials"] == 200
     assert len(server.requests) <= 202
+
+
+def test_a_full_disk_stops_the_judge_too(cli):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (16_000, 16_000))
+
+    rubric = [{"criterion": f"Says {n}.", "points": 1} for n in range(60)]
+    task = cli.write("task.yaml", {"cases": [{"prompt": "Speak.", "rubric": rubric}]})
+    verdict = json.dumps({"explanation": "It does. " * 100, "criteria_met": True})
+    with Server(lambda request: say(verdict if request.model == "judge" else "Things.")) as server:
+        command = ["run", task, "--models", "a", "--judge", "judge", "--base-url", server.url, "--concurrency", 1]
+        assert "verdicts.jsonl" in cli(*command, exit=3, preexec_fn=small_disk).stderr
+        assert cli.json("resume")["rows"][0]["task"] == 100
+    assert len(server.calls("judge")) <= 62
+
+
+def test_ctrl_c_is_heard_while_a_task_loads(cli):
+    endless = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) AS n FROM r"
+    task = cli.write("task.yaml", {"cases": [{"prompt": "How many?", "expect": endless}]})
+    command = ["run", task, "--models", "a", "--base-url", "http://127.0.0.1:1/v1"]
+    with cli.start(*command, preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL)) as process:
+        wait_until(lambda: list(cli.folder.glob("runs/*/data")), process)
+        time.sleep(0.5)
+        os.killpg(process.pid, signal.SIGINT)
+        stderr = process.communicate()[1]
+    assert (process.returncode, stderr.strip()) == (130, "Interrupted. Give the same command again to go on.")
+    assert not list(cli.folder.glob("runs/*"))
 
 
 def test_two_processes_cannot_write_one_run(cli):

@@ -7,7 +7,7 @@ import pytest
 import bakeoff
 from support.answers import boxes, count_box
 from support.cli import by_model
-from support.server import Server, fail, say
+from support.server import Response, Server, fail, say
 
 
 def run(cli, server, models, cases, **options):
@@ -49,8 +49,34 @@ def test_a_rate_limited_model_makes_way(cli, budget):
 
 def test_an_ample_budget_does_not_wait_for_a_slow_first_trial(cli):
     with Server(lambda request: count_box(delay=100 if request.model == "slow" else 0)) as server:
-        run_until(lambda: len(server.calls("quick")) == 30, cli, server, ["slow", "quick"], 30, budget=20)
+        run_until(lambda: len(server.calls("quick")) == 30, cli, server, ["slow", "quick"], 30, budget=200)
     assert len(server.calls("slow")) == 1
+
+
+def test_slow_failures_do_not_hold_every_place(cli):
+    def script(request):
+        if request.model == "fine":
+            return count_box(delay=0.01 if len(server.calls("down")) > 4 else 0.3)
+        first = [each.text for each in server.calls("down")].count(request.text) == 1
+        return Response({"error": "Gateway timeout"}, 504, delay=0 if first else 100, headers={"Retry-After": "0"})
+
+    with Server(script) as server:
+        run_until(lambda: len(server.calls("fine")) == 30, cli, server, ["down", "fine"], 30)
+    assert len({request.text for request in server.calls("down")}) <= 8
+
+
+def test_a_mistyped_model_can_be_dropped_but_one_that_replied_can_not(cli):
+    with Server(lambda request: fail(404) if request.model == "nwe" else count_box()) as server:
+        run(cli, server, ["old"], 3)
+        assert "--drop nwe" in cli("resume", "--models", "nwe", exit=3).stdout
+        assert "has replied" in cli("resume", "--drop", "old", exit=2).stderr
+        assert "no model 'other'" in cli("resume", "--drop", "other", exit=2).stderr
+        assert list(by_model(cli.json("resume", "--drop", "nwe"))) == ["old"]
+        cli("resume", "--models", "nwe", exit=3)
+        cli.write("bakeoff.yaml", {"models": {"nwe": {"model": "new"}}})
+        board = cli.json("resume", "--drop", "nwe", "--models", "nwe")
+    assert [(row["trials"], row["errors"]) for row in board["rows"]] == [(3, 0), (3, 0)]
+    assert len(server.calls("new")) == 3
 
 
 def test_calls_narrow_to_what_a_server_takes_at_once(cli):

@@ -10,12 +10,13 @@ from bakeoff.domain.grade import Verdict
 from bakeoff.domain.protocols import AttemptEnd, Pacer
 from bakeoff.domain.task import Case
 from bakeoff.domain.trial import Trial
-from bakeoff.errors import ContextOverflowError, OutOfTimeError, RefusedError, UnfinishedError
+from bakeoff.errors import ContextOverflowError, HaltedError, OutOfTimeError, RefusedError, UnfinishedError
 from bakeoff.gateway.client import Gateway
 from bakeoff.grading.judging.figures import read_figures
 from bakeoff.grading.judging.prompts import REMINDER, answer_as_text, criterion_prompt, figures_prompt
 from bakeoff.grading.judging.questions import ProseQuestion, criterion_id, judged_criteria, prose_question, settled
 from bakeoff.grading.judging.reading import json_object, read_met
+from bakeoff.scheduler.trials import run_together
 
 MAX_TRIES = 10
 CALL_SECONDS = 600
@@ -35,7 +36,7 @@ async def ask_judge(
 ) -> None:
     """Records every reply, and leaves missing a verdict that can't be had.
 
-    Raises RefusedError or HaltedError once the calls in flight have been recorded.
+    Raises RefusedError or HaltedError once the calls in flight have been recorded. If `record` fails, no more are made.
     """
     done = {question for question, verdict in settled(have, judge).items() if verdict.readable}
     # In a thread, so that a huge answer can't stall the calls that are being timed.
@@ -49,9 +50,11 @@ async def ask_judge(
     ]
     if prose and prose.id not in done:
         asking.append(hearing.ask(prose.id, figures_prompt(case.prompt, prose), partial(_figures, prose)))
-    for ended in await asyncio.gather(*asking, return_exceptions=True):
-        if ended is not None:
-            raise ended
+    async with run_together() as group:
+        for question in asking:
+            group.create_task(question)
+    if hearing.stopped:
+        raise hearing.stopped
 
 
 def _met(reply: _Fields) -> _Fields | None:
@@ -94,6 +97,7 @@ class _Hearing:
     trial: Trial
     pacer: Callable[[], Pacer]
     record: Callable[[Verdict], None]
+    stopped: RefusedError | HaltedError | None = None
 
     async def ask(self, question: str, prompt: tuple[str, str], read: Callable[[_Fields], _Fields | None]) -> None:
         verdict = partial(Verdict, **self.trial.key._asdict(), judge=self.judge, question=question)
@@ -103,8 +107,9 @@ class _Hearing:
             messages = [{"role": "system", "content": system}, {"role": "user", "content": user + reminder}]
             try:
                 reply = await self.gateway.complete(self.judge, messages, (), tries, CALL_SECONDS)
-            except RefusedError:
-                raise
+            except (RefusedError, HaltedError) as error:
+                self.stopped = self.stopped or error
+                return
             except (UnfinishedError, OutOfTimeError, ContextOverflowError) as error:
                 self.record(verdict(readable=False, replied=False, explanation=str(error)))
                 return

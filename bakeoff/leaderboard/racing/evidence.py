@@ -1,7 +1,6 @@
 """What a race knows so far, as arrays of models × repeats × cases with the cases in the race's order."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -49,8 +48,3 @@ def count(flags: Flags) -> Counts:
     """By model."""
     counts: Counts = flags.sum(axis=(1, 2))
     return counts
-
-
-def race_order(cases: Iterable[str], seed: int) -> list[str]:
-    """Random, but the same on every machine and whatever order the cases came in."""
-    return sorted(cases, key=lambda case: hashlib.sha256(f"{seed}:{case}".encode()).digest())

@@ -11,9 +11,10 @@ from bakeoff.errors import InputError
 from bakeoff.leaderboard.choice import Choice
 from bakeoff.leaderboard.field import Field
 from bakeoff.leaderboard.phrases import listed
-from bakeoff.leaderboard.racing.evidence import Evidence, count, race_order
+from bakeoff.leaderboard.racing.evidence import Evidence, count
 from bakeoff.leaderboard.racing.futures import SLACK
 from bakeoff.leaderboard.racing.rule import decide
+from bakeoff.scheduler.plan import shuffled
 
 
 class Race(Frozen):
@@ -65,7 +66,7 @@ class Replay:
 
     def race(self, seed: int) -> Race:
         """What `run --race --seed SEED --concurrency 1` would do, given the same answers."""
-        whole = self._whole.take([self._places[case] for case in race_order(self._places, seed)], axis=2)
+        whole = self._whole.take([self._places[case] for case in shuffled(self._places, seed)], axis=2)
         planned = count(whole.planned)
         turns = whole.planned.reshape(len(planned), -1).cumsum(axis=1).reshape(whole.planned.shape)
         trials, none_running = np.zeros_like(planned), np.zeros_like(planned)
