@@ -43,6 +43,8 @@ class _Conversation:
         try:
             for index in range(self._loop.options.max_steps):
                 reply = await self._step(index)
+                if reply.overflowed:
+                    return self._trial("context_overflow")
                 if reply.refused:
                     return self._trial("refusal")
                 if not reply.tool_calls:

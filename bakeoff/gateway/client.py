@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from bakeoff.domain.candidate import ModelSpec, UsedPrice
 from bakeoff.domain.protocols import AttemptEnd, Pacer
 from bakeoff.domain.trial import Reply
 from bakeoff.errors import InputError, OutOfTimeError, UnfinishedError
-from bakeoff.gateway.faults import PassingError, failure_of, has_failed
+from bakeoff.gateway.faults import PassingError, failure_of, has_failed, reports_malformed_call
 from bakeoff.gateway.meter import meter
 from bakeoff.gateway.price_list import PriceList
 from bakeoff.gateway.providers import ProviderRoute
@@ -22,6 +23,8 @@ from bakeoff.gateway.routes import DirectRoute, Route
 from bakeoff.gateway.secrets import Redactor
 from bakeoff.gateway.translation import litellm_environment
 from bakeoff.gateway.wire import Exchange, NoResponseError, Wire
+
+_MALFORMED_STEP = {"choices": [{"finish_reason": "malformed_function_call"}]}
 
 
 class Gateway:
@@ -88,10 +91,12 @@ class Gateway:
             exchange = await self._send(name, request, timeout)
             usage = meter(exchange, self.prices.get(name))
             if has_failed(exchange) or not is_completion(exchange.body):
-                cost = usage.cost_usd or None
-                failure = failure_of(exchange, self._specs[name].params, self._redact)
-                end = "rate_limited" if isinstance(failure, PassingError) and failure.rate_limited else "failed"
-                raise failure
+                if not reports_malformed_call(exchange):
+                    cost = usage.cost_usd or None
+                    failure = failure_of(exchange, self._specs[name].params, self._redact)
+                    end = "rate_limited" if isinstance(failure, PassingError) and failure.rate_limited else "failed"
+                    raise failure
+                exchange = replace(exchange, body=_MALFORMED_STEP)
             cost = usage.cost_usd
             reply = read_reply(exchange, history, usage, self._redact)
             end = "replied"

@@ -8,12 +8,12 @@ from typing import Any
 
 from bakeoff.errors import ContextOverflowError, RefusedError, UnfinishedError
 from bakeoff.gateway.error_text import MAX_CHARACTERS, own_words
+from bakeoff.gateway.finishes import finish_of, is_failure, stated_reasons
 from bakeoff.gateway.values import amount, dig
 from bakeoff.gateway.wire import Exchange
 
 _SHOWN_CHARACTERS = 500
 _PASSING_STATUSES = {408, 409, 424, 425, 429, 498, 499}
-_FAILED_FINISH = re.compile(r"(.*_)?error|failed|abort(ed)?|cancell?ed|timeout|insufficient_system_resource", re.I)
 
 
 def _any_of(*wordings: str) -> re.Pattern[str]:
@@ -91,6 +91,11 @@ def has_failed(exchange: Exchange) -> bool:
     return exchange.status >= 300 or not isinstance(exchange.body, dict) or _stated_error(exchange.body) is not None
 
 
+def reports_malformed_call(exchange: Exchange) -> bool:
+    """A newer LiteLLM proxy turns this step of Gemini's into an error."""
+    return "finished with MALFORMED_FUNCTION_CALL" in own_words(_stated_error(exchange.body))
+
+
 def failure_of(exchange: Exchange, parameters: Collection[str], redact: Callable[[str], str]) -> Exception:
     """What to raise for a response that holds no completion. `parameters` are the names that the user set."""
     error = _stated_error(exchange.body)
@@ -153,7 +158,10 @@ def _stated_error(body: Any) -> Any:
     """The error in a body, wherever a provider puts it, or None."""
     body = dig(body, 0) or body
     choice = dig(body, "choices", 0)
-    moved = dig(choice, "provider_specific_fields")  # by a LiteLLM proxy, which calls every finish "stop"
+    finish = finish_of(choice)
+    if finish in ("malformed_call", "overflow"):
+        return None  # the model's own, even if a gateway calls it an error
+    moved = dig(choice, "provider_specific_fields")  # by a LiteLLM proxy
     for holder in (body, choice, dig(choice, "message"), moved):
         error = dig(holder, "error") or dig(holder, "errors", 0)
         if error and (not isinstance(error, dict) or any(error.values())):
@@ -162,11 +170,10 @@ def _stated_error(body: Any) -> Any:
         return {"message": dig(body, "base_resp", "status_msg")}
     if "error" in (dig(body, "object"), dig(body, "type")):
         return body
-    finishes = [dig(holder, name) for holder in (choice, moved) for name in ("finish_reason", "native_finish_reason")]
-    for finish in (*finishes, dig(body, "status")):
-        if isinstance(finish, str) and _FAILED_FINISH.fullmatch(finish):
-            return f"the reply ended with {finish!r}"
-    return None
+    if finish == "failure":
+        return f"the reply ended with {stated_reasons(choice)!r}"
+    status = dig(body, "status")
+    return f"the reply ended with {status!r}" if is_failure(status) else None
 
 
 def _message_of(error: Any) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from bakeoff.domain.trial import Reply, ToolCall, Usage
 from bakeoff.errors import UnfinishedError
+from bakeoff.gateway.finishes import finish_of
 from bakeoff.gateway.values import TooDeepError, dig, storable
 from bakeoff.gateway.wire import Exchange
 
@@ -17,29 +18,37 @@ _Redact = Callable[[str], str]
 _SIGNED = ("extra_content", "provider_specific_fields", "thought_signature")
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_items", "thinking_blocks", *_SIGNED)
 _THINKING = re.compile(r"\s*<(think|thinking|thought)>.*?(</\1>\s*|\Z)", re.DOTALL)
-_REFUSALS = {"content_filter", "refusal", "safety", "prohibited_content", "sensitive"}
-_CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length"}
 _KEPT_ARGUMENT_CHARACTERS = 2000
+# Stands for a call that Gemini could not parse and left out. The signature is Google's for a call that it did not sign.
+_LOST_CALL = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
+_LOST_CALL_PROBLEM = "Your tool call was malformed, so nothing was run. A call needs a tool's name and one JSON object."
 
 
 def is_completion(body: Any) -> bool:
     choice = dig(body, "choices", 0)
     message = dig(choice, "message")
     if not isinstance(message, dict):
-        return _finish(choice) in _REFUSALS
+        return finish_of(choice) not in (None, "failure")
     # With neither words nor a reason for having none, the provider broke off.
-    return bool(_finish(choice)) or any(message.get(name) for name in ("content", "tool_calls", "refusal"))
+    reason = choice.get("finish_reason")
+    if reason and isinstance(reason, str):
+        return True
+    return any(message.get(name) for name in ("content", "tool_calls", "refusal")) or finish_of(choice) is not None
 
 
 def read_reply(exchange: Exchange, history: Sequence[Mapping[str, Any]], usage: Usage, redact: _Redact) -> Reply:
     choice = exchange.body["choices"][0]
-    received = dig(choice, "message")
+    received, finish = dig(choice, "message"), finish_of(choice)
     try:
         content = storable(dig(received, "content"), redact)
         calls, sent_back = _read_calls(received, history, redact)
         reasoning = _kept(received, _REASONING, redact)
     except TooDeepError as error:
         raise UnfinishedError(f"The reply can't be kept: {error}.") from None
+    if finish == "malformed_call" and not calls:
+        [lost], sent_back = _read_calls({"tool_calls": [_LOST_CALL]}, history, redact)
+        raw = _shortened(choice.get("finish_message"), redact)
+        calls = [lost.model_copy(update={"problem": _LOST_CALL_PROBLEM, "raw_arguments": raw})]
     text = _text_of(content)
     refusal = _refusal_of(received, content, redact)
     # A list goes back as it came only if it holds reasoning.
@@ -53,16 +62,16 @@ def read_reply(exchange: Exchange, history: Sequence[Mapping[str, Any]], usage: 
         text=text or refusal,
         tool_calls=tuple(calls),
         message=message,
-        refused=bool(refusal) or _finish(choice) in _REFUSALS,
-        cut_off=_finish(choice) in _CUT_OFF,
+        refused=bool(refusal) or finish == "refusal",
+        cut_off=finish == "cut_off",
+        overflowed=finish == "overflow",
         usage=usage,
         seconds=exchange.seconds,
     )
 
 
-def _finish(choice: Any) -> str:
-    reason = dig(choice, "finish_reason")
-    return reason.lower() if isinstance(reason, str) else ""
+def _shortened(arguments: Any, redact: _Redact) -> str | None:
+    return redact(arguments)[:_KEPT_ARGUMENT_CHARACTERS] if isinstance(arguments, str) else None
 
 
 def _text_of(content: Any) -> str:
@@ -130,7 +139,7 @@ def _read_call(call_id: str, name: str, stated: Any, redact: _Redact) -> tuple[T
     except (ValueError, RecursionError) as error:
         reason = TooDeepError() if isinstance(error, RecursionError) else error
         problem = f"The arguments could not be read as JSON: {reason}. Call the tool again with one JSON object."
-        raw = redact(stated)[:_KEPT_ARGUMENT_CHARACTERS] if isinstance(stated, str) else None
+        raw = _shortened(stated, redact)
         return ToolCall(id=call_id, name=name, arguments={}, problem=problem, raw_arguments=raw), "{}"
     unchanged = isinstance(stated, str) and arguments == parsed and redact(stated) == stated
     text = stated if unchanged else json.dumps(arguments, ensure_ascii=False)

@@ -16,7 +16,8 @@ class Toolbox:
         tool = self._tools.get(call.name)
         if tool is None:
             instead = f"The tools are: {', '.join(self._tools)}." if self._tools else "Answer without tools."
-            return failure(f'There is no tool named "{call.name[:100]}". {instead}')
+            unknown = f'There is no tool named "{call.name[:100]}".'
+            return failure(f"{call.problem if call.problem and not call.name else unknown} {instead}")
         if call.problem:
             required = tool.parameters.get("required")
             keys = f" with the keys {', '.join(map(str, required))}" if required and isinstance(required, list) else ""

@@ -51,6 +51,7 @@ BILLED_FAILURES = {
     "as the finish": in_choice(finish_reason="error"),
     "as the native finish": in_choice(native_finish_reason="network_error"),
     "moved by a proxy": in_choice(provider_specific_fields={"native_finish_reason": "error"}),
+    "a lost signature": in_choice(native_finish_reason="MISSING_THOUGHT_SIGNATURE"),
     "out of resources": in_choice(finish_reason="insufficient_system_resource"),
 }
 

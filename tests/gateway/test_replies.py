@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from bakeoff.domain.trial import Reply
 from bakeoff.errors import UnfinishedError
-from support.calls import KEY, QUESTION, Books, complete, model_at
-from support.server import Response, Server, call, query, say
+from support.answers import boxes
+from support.calls import KEY, QUESTION, Books, complete, in_turn, model_at
+from support.server import Response, Server, call, fail, query, say
 
 
 @pytest.fixture(scope="module")
@@ -129,13 +130,55 @@ def test_reasoning_goes_back_unchanged_and_other_extras_do_not(server):
         (say([{"type": "refusal", "refusal": "I can't."}]), True, False),
         (say(None, finish="content_filter"), True, False),
         (Response({"choices": [{"finish_reason": "content_filter"}]}), True, False),
+        (Response({"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT"}]}), True, False),
         (say("It was", finish="length"), False, True),
+        (Response({"choices": [{"finish_reason": "length"}]}), False, True),
         (say("Fine.", refusal=None, error=None), False, False),
     ],
 )
 def test_refusals_and_cut_offs(server, response, refused, cut_off):
     reply = read(server, response)
     assert (reply.refused, reply.cut_off) == (refused, cut_off)
+
+
+def ended(**fields):
+    response = say("")
+    response.body["choices"][0].update(fields)
+    return response
+
+
+MALFORMED = "MALFORMED_FUNCTION_CALL"
+
+
+@pytest.mark.parametrize(
+    ("response", "cost"),
+    [
+        (ended(finish_reason="error", native_finish_reason=MALFORMED), 0.001),
+        (ended(finish_reason="error", native_finish_reason=MALFORMED, error={"code": 502}), 0.001),
+        (ended(native_finish_reason=MALFORMED), 0.001),
+        (ended(provider_specific_fields={"native_finish_reason": MALFORMED}), 0.001),
+        (ended(finish_reason=f"function_call_filter: {MALFORMED}", message=None), 0.001),
+        (fail(500, f"Gemini finished with {MALFORMED} and returned no output"), None),
+    ],
+)
+def test_geminis_malformed_call_is_a_step_through_any_gateway(server, response, cost):
+    books = Books()
+    reply = read(server, response, books)
+    assert "malformed" in reply.tool_calls[0].problem
+    assert reply.message["tool_calls"][0]["extra_content"]["google"]["thought_signature"]
+    assert books.ends == [("replied", cost)]
+
+
+def test_a_malformed_call_is_answered_and_a_full_context_ends_the_trial_with_its_cost(cli):
+    cli.write("items.csv", "n\n42\n")
+    task = cli.write("task.yaml", {**boxes(1), "data": {"items": "items.csv"}})
+    overflow = say(calls=[query("SELECT 1")], finish="model_context_window_exceeded", cost=0.25)
+    with Server(in_turn(ended(native_finish_reason=MALFORMED), overflow)) as server:
+        cli("run", task, "--models", "m", "--base-url", server.url)
+    [told] = server.requests[1].tool_results
+    assert "call was malformed" in told and "query, attach_canvas" in told
+    [trial] = cli.json("sql", "SELECT outcome, steps, cost_usd FROM trials")
+    assert trial == {"outcome": "context_overflow", "steps": 2, "cost_usd": 0.251}
 
 
 def test_a_key_is_removed_from_every_part_even_when_escaped(server):
