@@ -9,8 +9,9 @@ from yarl import URL
 
 from bakeoff.domain.candidate import ModelSpec
 from bakeoff.errors import UnfinishedError
+from bakeoff.gateway.block_order import Orders, in_order, noted_orders
 from bakeoff.gateway.faults import has_failed
-from bakeoff.gateway.native import read_natively, without_estimates
+from bakeoff.gateway.native import corrected, read_natively, translatable, with_usage
 from bakeoff.gateway.provider_checks import check_provider, rehearse
 from bakeoff.gateway.routes import named_key
 from bakeoff.gateway.translation import Settled, complaint, litellm_environment, translate
@@ -38,18 +39,20 @@ class ProviderRoute:
         attempt = _Attempt(wire, timeout)
         try:
             await attempt.take_turn()
-            translated = await translate(json.loads(request) | self._key, attempt.send)
+            arguments = json.loads(request) | self._key
+            attempt.orders = noted_orders(arguments["messages"])
+            translated = await translate(arguments, attempt.send)
         except Exception as error:
             if attempt.exchange is None:
                 raise UnfinishedError(f"LiteLLM could not send the request: {complaint(error)}") from None
-            return attempt.exchange  # LiteLLM can't read it either, so it is no completion
+            return with_usage(attempt.exchange)  # LiteLLM can't read it either, so it is no completion
         finally:
             attempt.end_turn()
         if attempt.error:
             raise attempt.error
         if attempt.exchange is None:
             raise UnfinishedError("LiteLLM answered without a request that the meter could see.")
-        return attempt.exchange if translated is None else without_estimates(attempt.exchange, translated)
+        return with_usage(attempt.exchange) if translated is None else corrected(attempt.exchange, translated)
 
 
 class _Attempt:
@@ -58,6 +61,7 @@ class _Attempt:
     def __init__(self, wire: Wire, timeout: float) -> None:
         self._wire = wire
         self._timeout = timeout
+        self.orders: Orders = {}
         self.exchange: Exchange | None = None
         self.error: Exception | None = None
         self._has_turn = False
@@ -75,11 +79,15 @@ class _Attempt:
     async def send(self, request: "httpx.Request") -> "httpx.Response":
         import httpx
 
+        content = request.content
+        if self.orders and "X-Amz-Date" not in request.headers:  # AWS's signature covers the body
+            content = in_order(content, self.orders)
+            request.headers["Content-Length"] = str(len(content))
         self.end_turn()
         url = URL(str(request.url), encoded=True)
         request.headers.pop("Accept-Encoding", None)  # the wire names those that it can decode
         try:
-            self.exchange = await self._wire.post(url, request.headers, request.content, self._timeout)
+            self.exchange = await self._wire.post(url, request.headers, content, self._timeout)
         except Exception as error:
             self.error = error
             raise Settled from None
@@ -90,4 +98,4 @@ class _Attempt:
             self.exchange = native
             raise Settled
         await self.take_turn()
-        return httpx.Response(200, content=self.exchange.content, headers={"Content-Type": "application/json"})
+        return httpx.Response(200, content=translatable(self.exchange), headers={"Content-Type": "application/json"})

@@ -162,6 +162,66 @@ def test_geminis_malformed_call_is_billed_and_can_be_answered():
     assert server.requests[1].body["contents"][1]["parts"][0]["thoughtSignature"]  # Gemini 3 wants one on each call
 
 
+def _said(part, finish="STOP"):
+    return _gemini(candidates=[{"finishReason": finish, "content": {"role": "model", "parts": [part]}}])
+
+
+def test_geminis_call_without_arguments_is_a_step():
+    bare = _said({"functionCall": {"name": "query"}, "thoughtSignature": "c2ln"})
+    with Server(in_turn(Response(bare), Response(_said({"text": "42"})))) as server:
+        first, _ = converse(server, GEMINI)
+    assert [(call.name, call.arguments) for call in first.tool_calls] == [("query", {})]
+    assert first.usage.cost_usd == pytest.approx(0.00059)
+    assert server.requests[1].body["contents"][1]["parts"][0]["thoughtSignature"] == "c2ln"
+
+
+HALF = {**REFUSAL, "content": [{"type": "output_text", "text": "There are", "annotations": []}]}
+GEMINI_FAULTS = [None, "FINISH_REASON_UNSPECIFIED", "MISSING_THOUGHT_SIGNATURE", "MALFORMED_RESPONSE"]
+
+
+@pytest.mark.parametrize(
+    ("model", "body"),
+    [
+        (CLAUDE, {**_claude(None), "content": [{"type": "text", "text": "There are"}]}),
+        *((GEMINI, _said({"text": "There are"}, finish)) for finish in GEMINI_FAULTS),
+        (GEMINI, _gemini()),
+        (GEMINI, _gemini(error={"code": 503})),
+        (GPT, _gpt("in_progress", HALF)),
+        ("ollama_chat/m", {"message": {"content": "There"}, "done": False, "prompt_eval_count": 9, "eval_count": 5}),
+    ],
+)
+def test_a_native_reply_that_broke_off_is_tried_again_and_its_bill_is_kept(model, body):
+    books = Books()
+    with Server(lambda _: Response(body)) as server, pytest.raises(OutageError):
+        ask(server, model, books)
+    assert books.ends == [("failed", pytest.approx(0.00059))] * 7
+
+
+def test_a_context_that_fills_up_during_a_reply_is_a_billed_overflow():
+    with Server(lambda _: Response(_claude("model_context_window_exceeded"))) as server:
+        reply = ask(server, CLAUDE)
+    assert (reply.overflowed, reply.cut_off, reply.usage.cost_usd) == (True, False, pytest.approx(0.00059))
+
+
+@pytest.mark.parametrize("order", ["think text call think call", "text think call", "think text text call hide text"])
+def test_interleaved_thinking_goes_back_as_it_came(order):
+    def turn(step):
+        def block(kind, mark):
+            return {
+                "think": {"type": "thinking", "thinking": f"é {mark}", "signature": f"sig{mark}"},
+                "hide": {"type": "redacted_thinking", "data": f"hidden{mark}"},
+                "text": {"type": "text", "text": f"Text {mark}."},
+                "call": {"type": "tool_use", "id": f"toolu_{mark}", "name": "query", "input": {"sql": mark}},
+            }[kind]
+
+        return [block(kind, f"{step}{n}") for n, kind in enumerate(order.split())]
+
+    replies = [{**_claude("tool_use"), "content": turn(step)} for step in range(2)] + [_claude("end_turn")]
+    with Server(in_turn(*map(Response, replies))) as server:
+        converse(server, CLAUDE)
+    assert server.requests[2].body["messages"][1::2] == [{"role": "assistant", "content": turn(n)} for n in range(2)]
+
+
 def test_tokens_that_the_provider_did_not_count_are_not_estimated():
     message = {"model": "m", "message": {"role": "assistant", "content": "Hi."}, "done": True, "done_reason": "stop"}
     counted = {**message, "prompt_eval_count": 9, "eval_count": 5}
