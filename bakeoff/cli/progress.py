@@ -93,9 +93,9 @@ def _let_ctrl_c_into_set_up(task: asyncio.Task[Run], progress: Progress) -> None
 
     def interrupt(number: int, frame: FrameType | None) -> None:
         signal.signal(signal.SIGINT, ask_to_cancel)
-        if progress.manifest is None and not task.done() and asyncio.current_task(task.get_loop()) is task:
-            raise KeyboardInterrupt
         ask_to_cancel(number, frame)
+        if progress.manifest is None and asyncio.current_task(task.get_loop()) is task:
+            raise KeyboardInterrupt
 
     signal.signal(signal.SIGINT, interrupt)
 
@@ -111,6 +111,10 @@ def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], place: Path) -> R
         _let_ctrl_c_into_set_up(task, progress)
         try:
             return await task
+        except Exception:
+            if task.cancelling():  # DuckDB, for one, turns an interrupt into an error of its own
+                raise asyncio.CancelledError from None
+            raise
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
 

@@ -31,6 +31,10 @@ class Price(Rates):
     unknown_from_tokens: int | None = None  # where a long-context tier starts whose rates the list lacks
     service_tiers: dict[str, "Price"] = {}  # for a reply that names its tier; if empty, the tier makes no difference
 
+    @property
+    def is_free(self) -> bool:
+        return not (self.input or self.output or self.long_context)
+
     @field_validator("long_context")
     @classmethod
     def _keep_cache_discounts(

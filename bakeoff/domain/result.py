@@ -35,4 +35,5 @@ class Spend(NamedTuple):
     total_usd: float  # the judge's included
     judge_usd: float = 0
     unpriced_calls: int = 0
-    hung_up_on: frozenset[str] = frozenset()  # the candidates that had a call cut off by the time limit
+    charged: frozenset[str] = frozenset()  # the candidates that have a line in the ledger
+    hung_up_on: frozenset[str] = frozenset()  # those that had a call cut off by the time limit

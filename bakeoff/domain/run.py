@@ -77,6 +77,7 @@ class Manifest(Frozen):
     subset: Subset | None = None
     candidates: tuple[CandidateSpec, ...]
     added: dict[str, str] = {}  # candidate -> when `resume --models` added it
+    dropped: dict[str, int] = {}  # candidate -> how many trial records the run had when `resume --drop` left it out
     judges: tuple[ModelSpec, ...] = ()  # the last one is in force
     prices: dict[str, UsedPrice] = {}  # by candidate or judge, for calls that state no bill
     harness: Harness | None = None

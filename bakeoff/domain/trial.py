@@ -105,4 +105,4 @@ class Charge(Frozen):
     model: str
     cost_usd: float | None
     by_judge: bool = False
-    out_of_time: bool = False  # it was hung up on, so its cost is unknown
+    out_of_time: bool = False  # it was hung up on, so only a free model's cost is known

@@ -102,7 +102,8 @@ class Gateway:
             end = "replied"
             return reply
         except OutOfTimeError:
-            end = "out_of_time"
+            end, used = "out_of_time", self.prices.get(name)
+            cost = 0 if used and used.price.is_free else None
             raise
         finally:
             await pacer.release(end, cost)

@@ -123,7 +123,7 @@ def _as_served(price: Price, exchange: Exchange) -> Price | None:
 
 def _priced(tokens: _Tokens, lasting: dict[str, int], price: Price) -> float | None:
     if tokens.input is None or tokens.output is None:
-        return None if price.input or price.output or price.long_context else 0
+        return 0 if price.is_free else None
     if price.unknown_from_tokens and tokens.input >= price.unknown_from_tokens:
         return None
     reached = [tier for tier in price.long_context if tokens.input >= tier.from_tokens]

@@ -44,7 +44,7 @@ def build_leaderboard(
         recommendation=recommendation(choice, provisional),
         confidence=tuple(confidence(choice, paired, unfinished, unpriced)),
         limits=tuple(limits(choice, spend)),
-        fixes=tuple(fixes(field)),
+        fixes=tuple(fixes(field, spend)),
         paired=paired,
         origin="scripted" if manifest.origin == "demo" else manifest.origin,
         cases=len(manifest.cases),

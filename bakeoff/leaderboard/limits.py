@@ -27,12 +27,13 @@ def limits(choice: Choice, spend: Spend) -> Iterator[str]:
     yield from field.manifest.warnings
 
 
-def fixes(field: Field) -> Iterator[str]:
+def fixes(field: Field, spend: Spend) -> Iterator[str]:
     """For whoever runs bakeoff."""
     if not (field.complete or field.imported):
         budget = "" if field.manifest.options.budget is None else " [--budget USD]"
         yield f"To go on: bakeoff resume {field.manifest.id}{budget}"
-        silent = [tally.model for tally in field.tallies if tally.errors and not tally.finished]
+        failed = [tally.model for tally in field.tallies if tally.errors and not tally.finished]
+        silent = [model for model in failed if model not in spend.charged]
         if silent and len(silent) < len(field.tallies):
             yield f"To leave out a model that never replied, add: --drop {shlex.quote(','.join(silent))}"
     kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}

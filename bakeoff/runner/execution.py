@@ -83,7 +83,7 @@ class _Execution:
             guarded = [case.id for case in run.cases().values() if any(check.blocking for check in case.rubric.checks)]
             self._plan = self._race = RacePlan(manifest, judged, self._backlog.paid.keys(), guarded)
         else:
-            self._plan = FullPlan(manifest, {result.key for result in self._earlier})
+            self._plan = FullPlan(manifest, {result.key for result in self._earlier}, self._backlog.paid.keys())
 
     async def _make_trial(self, key: TrialKey, account: Account) -> Result | None:
         trial = await self._answer(key, account)

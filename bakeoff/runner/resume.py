@@ -81,7 +81,9 @@ def _without_models(run: Run, names: Sequence[str]) -> Manifest:
         if name not in manifest.models:
             raise InputError(f"--drop: run {manifest.id} has no model {name!r}. It has {', '.join(manifest.models)}.")
         if name in heard:
-            raise InputError(f"--drop: {name!r} has replied in this run, so it stays. Resume without dropping it.")
+            raise InputError(
+                f"--drop: {name!r} has a reply or an outcome in this run, so it stays. Resume without dropping it."
+            )
 
     def kept(by_name: Mapping[str, T], also: Collection[str] = ()) -> dict[str, T]:
         return {name: value for name, value in by_name.items() if name not in names or name in also}
@@ -90,6 +92,7 @@ def _without_models(run: Run, names: Sequence[str]) -> Manifest:
         update={
             "candidates": tuple(spec for spec in manifest.candidates if spec.name not in names),
             "added": kept(manifest.added),
+            "dropped": manifest.dropped | dict.fromkeys(names, run.count_trial_records()),
             "halted": kept(manifest.halted),
             "prices": kept(manifest.prices, also=[judge.name for judge in manifest.judges]),
         }

@@ -10,6 +10,7 @@ from bakeoff.scheduler.lane import Account, Lane
 _FLOAT_NOISE = 1e-9
 _DEAREST_FIRST_USD = 5  # a model's first call or trial
 _DEAREST_FIRST_TRIAL = 100  # times the dearest rival's
+_FEWEST_TIME_OUTS_TO_STOP = 3
 
 
 class Reservation(NamedTuple):
@@ -40,6 +41,11 @@ class Budget:
 
     def release(self, reservation: Reservation) -> None:
         self._held.remove(reservation)
+
+    def has_lost_track_of(self, lane: Lane, spent: float) -> bool:
+        """Whether its calls have all run out of time, and enough of them to have passed the cap unseen."""
+        calls = 0 if lane.call_costs.count else self.out_of_time[lane]
+        return calls >= _FEWEST_TIME_OUTS_TO_STOP and calls * _DEAREST_FIRST_USD > self._left(spent)
 
     def affords_trial(self, lane: Lane, rivals: Collection[Lane], accounts: Collection[Account], spent: float) -> bool:
         """Whether this trial can finish, with the open ones and with each rival's turn at the same case."""

@@ -11,7 +11,6 @@ from bakeoff.errors import HaltedError
 from bakeoff.scheduler.budget import Budget, Reservation
 from bakeoff.scheduler.lane import Account, Lane
 
-_MOST_BLIND_TIME_OUTS = 3
 _NO_CAP = "so --budget can't hold the cap."
 
 
@@ -55,7 +54,7 @@ class Turnstile:
         if end == "replied":
             self._learn_from_reply(pacer, cost_usd)
         else:
-            self._learn_from_failure(pacer, end)
+            self._learn_from_failure(pacer, end, cost_usd)
         self.let_in()
 
     def let_in(self) -> None:
@@ -85,16 +84,16 @@ class Turnstile:
         else:
             lane.call_costs.add_sized(pacer.request_size, cost_usd)
 
-    def _learn_from_failure(self, pacer: "CallPacer", end: AttemptEnd) -> None:
+    def _learn_from_failure(self, pacer: "CallPacer", end: AttemptEnd, cost_usd: float | None) -> None:
         lane = pacer.lane
-        lane.failing = True
+        lane.failing = end != "out_of_time"
         if end == "rate_limited":
             lane.rate_limited(pacer.sent_at)
-        elif end == "out_of_time" and self.budget:
+        elif end == "out_of_time" and cost_usd is None and self.budget:
             self.budget.out_of_time[lane] += 1
             pacer.account.paid += lane.call_costs.dearest
-            if not lane.call_costs.count and self.budget.out_of_time[lane] >= _MOST_BLIND_TIME_OUTS:
-                self.halt(lane, f"every call has run out of time, at an unknown cost, {_NO_CAP}")
+            if self.budget.has_lost_track_of(lane, self.spent):
+                self.halt(lane, f"every call has run out of time, at an unknown cost, {_NO_CAP} Raise it to go on.")
 
     def _try_entry(self, pacer: "CallPacer") -> bool:
         lane = pacer.lane

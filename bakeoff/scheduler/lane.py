@@ -13,19 +13,19 @@ _FEWEST_OUTAGES_TO_STOP = 5
 class Lane:
     name: str
     ceiling: int
-    share: int  # its limit while it is failing, so that slow failures can't take every place
     by_judge: bool = False
     in_flight: int = 0
     open_trials: int = 0
     started_trials: int = 0
     halted: str | None = None
-    failing: bool = False  # its latest attempt gave no reply
+    failing: bool = False  # its latest attempt ended in an error
     call_costs: CallCosts = field(default_factory=CallCosts)
     trial_costs: TrialCosts = field(default_factory=TrialCosts)
     prepaid: dict[TrialKey, float] = field(default_factory=dict)  # the stored steps of trials yet to be taken up
 
     def __post_init__(self) -> None:
         self._allowance = float(self.ceiling)
+        self.share = self.ceiling  # its limit while it is failing, so that slow failures can't take every place
         self._narrowed_at = 0.0
         self._outages = 0
         self._wave = 0
@@ -48,7 +48,7 @@ class Lane:
     def is_down_after_outage(self) -> bool:
         """Counts a trial lost to an outage. Two full waves with no reply between mean the model, not a case."""
         self._outages += 1
-        self._wave = max(self._wave, min(self.limit, self.open_trials))
+        self._wave = max(self._wave, min(int(self._allowance), self.open_trials))
         return self._outages >= max(_FEWEST_OUTAGES_TO_STOP, 2 * self._wave)
 
 

@@ -1,7 +1,7 @@
 """The ordinary plan: every model on every case, taking turns."""
 
 import hashlib
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from bakeoff.domain.result import Result
@@ -21,11 +21,13 @@ def key_at(turn: int, model: str, cases: Sequence[str]) -> TrialKey:
 
 
 class FullPlan:
-    def __init__(self, manifest: Manifest, finished: Collection[TrialKey]) -> None:
+    def __init__(self, manifest: Manifest, finished: Collection[TrialKey], started: Collection[TrialKey]) -> None:
         self._cases = [case.id for case in manifest.cases]
         if manifest.options.budget is not None:
             # So that the costs so far foretell those to come, and a run cut short is a fair sample.
             self._cases = shuffled(self._cases, manifest.options.seed)
+            paid_for = Counter(key.case for key in (*finished, *started))
+            self._cases.sort(key=lambda case: -paid_for[case])  # a resume evens these up first
         turns = range(len(self._cases) * manifest.options.repeats)
         self._waiting = {
             model: deque(turn for turn in turns if key_at(turn, model, self._cases) not in finished)

@@ -34,10 +34,10 @@ class Scheduler:
         on_halt: Callable[[Lane], None],
     ) -> None:
         options, judge = manifest.options, manifest.judge
-        share = max(1, options.concurrency // len(manifest.models))
-        self.lanes = {model: Lane(model, options.concurrency, share) for model in manifest.models}
-        self.judge = Lane(judge.name, options.concurrency, options.concurrency, by_judge=True) if judge else None
+        self.lanes = {model: Lane(model, options.concurrency) for model in manifest.models}
+        self.judge = Lane(judge.name, options.concurrency, by_judge=True) if judge else None
         self._concurrency = options.concurrency
+        self._planned = len(manifest.cases) * options.repeats
         self._on_halt = on_halt
         self._open: set[Account] = set()
         self._changed = asyncio.Event()
@@ -85,6 +85,7 @@ class Scheduler:
     async def _dispatch(self, plan: Plan, work: Work, group: asyncio.TaskGroup) -> None:
         while True:
             self._changed.clear()
+            self._share_out()
             while self._has_room() and (key := await plan.next(self._ready)):
                 lane = self.lanes[key.model]
                 lane.open_trials += 1
@@ -104,6 +105,15 @@ class Scheduler:
         self._open.remove(account)
         plan.finished(key, result if result and result.task is not None else None)
         self._changed.set()
+
+    def _share_out(self) -> None:
+        lanes = self.lanes.values()
+        busy = sum(
+            bool(lane.open_trials) or (lane.started_trials < self._planned and not lane.halted) for lane in lanes
+        )
+        for lane in lanes:
+            lane.share = max(1, self._concurrency // max(1, busy))
+        self._turnstile.let_in()
 
     def _has_room(self) -> bool:
         if len(self._open) < self._concurrency:

@@ -56,14 +56,16 @@ class Run:
     def trials(self) -> Iterator[Trial]:
         """The latest record of each trial. An outcome is final, so only unfinished ones are held back."""
         unfinished: dict[TrialKey, Trial] = {}
-        for trial in read_log(self.folder, Trial):
-            if trial.outcome is None:
-                unfinished[trial.key] = trial
-            else:
+        for number, trial in enumerate(read_log(self.folder, Trial)):
+            if trial.outcome:
                 unfinished.pop(trial.key, None)
                 yield trial
-        models = set(self.manifest.models)  # one that was dropped leaves its failures in the log
-        yield from (trial for trial in unfinished.values() if trial.model in models)
+            elif number >= self.manifest.dropped.get(trial.model, 0):
+                unfinished[trial.key] = trial
+        yield from unfinished.values()
+
+    def count_trial_records(self) -> int:
+        return sum(1 for _ in read_log(self.folder, Trial))
 
     def grades(self, judge: str | None) -> dict[TrialKey, Grade]:
         return {grade.key: grade for grade in read_log(self.folder, Grade) if grade.judge == judge}
@@ -91,15 +93,18 @@ class Run:
 
     def spend(self) -> Spend:
         costs = [(result.cost_usd, False) for result in self._imported]
-        hung_up_on = set()
+        charged, hung_up_on = set(), set()
         for charge in self.charges():
             costs.append((charge.cost_usd, charge.by_judge))
-            if charge.out_of_time and not charge.by_judge:
-                hung_up_on.add(charge.model)
+            if not charge.by_judge:
+                charged.add(charge.model)
+                if charge.out_of_time:
+                    hung_up_on.add(charge.model)
         return Spend(
             total_usd=math.fsum(cost for cost, _ in costs if cost),
             judge_usd=math.fsum(cost for cost, by_judge in costs if cost and by_judge),
             unpriced_calls=sum(cost is None for cost, _ in costs),
+            charged=frozenset(charged),
             hung_up_on=frozenset(hung_up_on),
         )
 

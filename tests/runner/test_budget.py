@@ -113,6 +113,27 @@ def test_a_model_whose_calls_all_run_out_of_time_is_stopped(cli):
         with pytest.warns(UserWarning, match="can't hold the cap"):
             run(server, cli.folder, ["slow"], cli.write("task.yaml", boxes(10)), budget=1, timeout=0.3)
         assert len(server.requests) <= 3
+        assert bakeoff.load_run(runs_dir=cli.folder / "runs").resume(budget=100).leaderboard().complete
+
+
+def test_a_free_model_that_runs_out_of_time_costs_nothing(cli):
+    config = cli.write("bakeoff.yaml", {"models": {"local": {"model": "m", "price": {"input": 0, "output": 0}}}})
+    with Server(lambda request: count_box(delay=60)) as server:
+        task = cli.write("task.yaml", boxes(4))
+        assert run(server, cli.folder, ["local"], task, config=config, budget=1, timeout=0.3).leaderboard().complete
+
+
+def test_a_budget_added_later_evens_up_the_same_cases_first(cli):
+    def script(request):
+        broken = refusing and (request.model == "b" or box_of(request) >= 10)
+        return fail(401) if broken else count_box(right=box_of(request) < 10, cost=0.01)
+
+    with Server(script) as server:
+        refusing = True
+        stored = run(server, cli.folder, ["a", "b"], cli.write("task.yaml", boxes(40)), concurrency=1)
+        refusing = False
+        board = stored.resume(budget=0.2).leaderboard()
+    assert [(row.task, row.trials) for row in board.rows] == [(100, 10)] * 2
 
 
 def test_a_large_tool_result_does_not_end_the_run(tmp_path):

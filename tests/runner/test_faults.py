@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 import bakeoff
-from support.answers import boxes, count_box
+from support.answers import box_of, boxes, count_box
 from support.cli import by_model
-from support.server import Response, Server, fail, say
+from support.server import Response, Server, fail, query, say
 
 
 def run(cli, server, models, cases, **options):
@@ -69,7 +69,7 @@ def test_a_mistyped_model_can_be_dropped_but_one_that_replied_can_not(cli):
     with Server(lambda request: fail(404) if request.model == "nwe" else count_box()) as server:
         run(cli, server, ["old"], 3)
         assert "--drop nwe" in cli("resume", "--models", "nwe", exit=3).stdout
-        assert "has replied" in cli("resume", "--drop", "old", exit=2).stderr
+        assert "has a reply" in cli("resume", "--drop", "old", exit=2).stderr
         assert "no model 'other'" in cli("resume", "--drop", "other", exit=2).stderr
         assert list(by_model(cli.json("resume", "--drop", "nwe"))) == ["old"]
         cli("resume", "--models", "nwe", exit=3)
@@ -77,6 +77,32 @@ def test_a_mistyped_model_can_be_dropped_but_one_that_replied_can_not(cli):
         board = cli.json("resume", "--drop", "nwe", "--models", "nwe")
     assert [(row["trials"], row["errors"]) for row in board["rows"]] == [(3, 0), (3, 0)]
     assert len(server.calls("new")) == 3
+
+
+def test_a_dropped_model_leaves_no_failures_to_its_successor(cli):
+    def script(request):
+        if request.model == "halfway" and not request.step:
+            return say(calls=[query("SELECT 1")])
+        return fail(404) if request.model in ("nwe", "halfway") else count_box(cost=0.01)
+
+    with Server(script) as server:
+        stored = run(cli, server, ["old", "nwe", "halfway"], 10)
+        assert stored.leaderboard().fixes[1].endswith("--drop nwe")
+        cli.write("bakeoff.yaml", {"models": {"nwe": {"model": "new"}}})
+        cap = stored.leaderboard().spend_usd + 0.035
+        row = by_model(cli.json("resume", "--drop", "nwe", "--models", "nwe", "--budget", cap, exit=3))["nwe"]
+    assert (0 < row["trials"] < 10, row["errors"]) == (True, 0)
+
+
+def test_one_wave_lost_to_an_outage_does_not_stop_a_model(cli):
+    def script(request):
+        if request.model == "blip" and box_of(request) < 8:
+            return fail(503, retry_after=0)
+        return count_box()
+
+    with Server(script) as server:
+        board = run(cli, server, list("abc"), 12).resume(["blip"]).leaderboard()
+    assert (board.rows[-1].trials, board.rows[-1].errors) == (4, 8)
 
 
 def test_calls_narrow_to_what_a_server_takes_at_once(cli):
