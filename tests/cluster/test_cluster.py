@@ -66,7 +66,9 @@ def actors_of(raylet):
 
 def test_both_nodes_answer_and_the_driver_holds_the_budget_and_the_keys(cli, task, cluster):
     cli.write("agent.py", AGENT)
-    cli.write("bakeoff.yaml", {"models": {"agent": {"command": [sys.executable, "agent.py"]}}})
+    agent = {"command": [sys.executable, "agent.py"]}
+    # Two, since a tight budget runs one round at a time, and a lone agent would always land on the same node.
+    cli.write("bakeoff.yaml", {"models": {"agent": agent, "twin": agent}})
 
     def script(request):
         if request.model == "refused":
@@ -74,7 +76,7 @@ def test_both_nodes_answer_and_the_driver_holds_the_budget_and_the_keys(cli, tas
         return fail(429, retry_after=0) if len(server.calls("careful")) == 2 else add_up(request)
 
     with Server(script) as server:
-        models = ["careful", "agent", "refused"]
+        models = ["careful", "agent", "twin", "refused"]
         board = cli.run(server, task, models, "--ray", cluster["address"], "--budget", 0.1, exit=3)
     rows = by_model(board)
     assert (rows["careful"]["task"], rows["agent"]["task"], rows["refused"]["task"]) == (100, 100, None)
