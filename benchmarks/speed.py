@@ -37,16 +37,26 @@ with (ROOT / "ground_truth/evaluation-trends/monthly.csv").open() as truth:
     COLUMNS, *ROWS = csv.reader(truth)
 
 
+def cpu_of_children():
+    seconds = 0.0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(child.cpu_times()[:4])
+    return seconds
+
+
 class Server:
     """Scripted: three queries, a canvas and an answer. No two queries are alike, so a cache can't help."""
 
     def __init__(self, latency):
         self.latency, self.calls, self.held, self.first_call_at = latency, 0, 0.0, None
+        self.start_up_cpu = 0.0
         self._chance = random.Random(1)
 
     async def complete(self, request):
         arrived = time.perf_counter()
-        self.first_call_at = self.first_call_at or arrived
+        if not self.calls:
+            self.first_call_at, self.start_up_cpu = arrived, cpu_of_children()
         self.calls += 1
         step = sum(message["role"] == "assistant" for message in (await request.json())["messages"])
         sql = "SELECT date_trunc('month', submitted_at), count(*), avg(score_pct) FROM evaluations GROUP BY 1"
@@ -65,7 +75,7 @@ class Server:
 
 
 class Measured(NamedTuple):
-    cpu: float
+    cpu: float  # from the first request on, since start-up varies by more than a short run's steps cost
     wall: float
     start_up: float
     peak_mb: float
@@ -112,6 +122,7 @@ async def measure(command_for, trials, concurrency, latency):
     assert server.calls == trials * STEPS, f"{server.calls} calls for {trials} trials"
     [row] = json.loads(printed)["rows"]
     assert row.get("task", 100) == 100
+    cpu -= server.start_up_cpu
     return Measured(cpu, wall, server.first_call_at - began, peak, row["seconds"] * trials / server.held)
 
 
@@ -149,7 +160,7 @@ def through_peer(name, environments):
 
 async def one_round(commands):
     """Harnesses take turns at each concurrency, so that a slow spell of the machine falls on them alike."""
-    # A one-trial run holds all the fixed costs, so what a longer run adds to it is the cost of its steps.
+    # A one-trial run holds the other fixed costs, so what a longer run adds to it is the cost of its steps.
     fixed = {name: median([(await measure(each, 1, 1, 0)).cpu for _ in range(3)]) for name, each in commands.items()}
     found = {}
     for concurrency, trials in TRIALS_AT.items():
