@@ -20,11 +20,10 @@ class Backlog:
         for result in run.tool_results():
             if result.key in self._steps:
                 self._results[result.key][result.step, result.call_id] = result
-
-    @property
-    def paid(self) -> dict[TrialKey, float]:
-        """What each has cost so far, in the order that they began."""
-        return {key: sum(step.reply.usage.cost_usd or 0 for step in own.values()) for key, own in self._steps.items()}
+        # What each had cost when the run was taken up, in the order that they began.
+        self.paid = {
+            key: sum(step.reply.usage.cost_usd or 0 for step in own.values()) for key, own in self._steps.items()
+        }
 
     def take(self, key: TrialKey) -> Assignment:
         stored = self._steps.pop(key, {})

@@ -19,7 +19,7 @@ from bakeoff.runner.selection import choose_cases
 from bakeoff.runner.setup import check_judge, make_gateway, resolve_candidates, resolve_judge, warn_of_few_cases
 from bakeoff.store.run import Run, all_runs
 
-Costs = dict[str, dict[str, list[tuple[float, int]]]]  # task -> case -> each earlier trial's cost and size
+Costs = dict[str, dict[str, list[float]]]  # task -> case -> what each earlier trial cost; for a judge, a question
 
 
 def estimate_run(request: RunRequest, host: Host) -> Estimate:
@@ -55,10 +55,7 @@ def _row(
     name: str, tasks: Sequence[Task], trials_a_case: int, costs: Costs, size: Callable[[Case], int] = lambda _: 1
 ) -> EstimateRow:
     """A case is priced by its own earlier trials, else by its task's, else by any, in proportion to its `size`."""
-    rates = {
-        task.name: {case: fmean(cost / units for cost, units in paid) for case, paid in costs[task.name].items()}
-        for task in tasks
-    }
+    rates = {task.name: {case: fmean(paid) for case, paid in costs[task.name].items()} for task in tasks}
     known = [rate for own in rates.values() for rate in own.values()]
     total = 0.0
     for task in tasks if known else ():
@@ -85,7 +82,7 @@ def _trial_costs(spec: CandidateSpec, runs: Sequence[Run], options: Options) -> 
         if not _was_held_back({outcome for _, outcome, _ in trials}, run.manifest.options, options):
             for case, _, cost in trials:
                 if cost is not None:
-                    costs[task_of[case]][case].append((cost, 1))
+                    costs[task_of[case]][case].append(cost)
     return costs
 
 
@@ -113,7 +110,7 @@ def _judge_costs(judge: ModelSpec, runs: Sequence[Run]) -> Costs:
         for (_, key), calls in paid.items():
             if None not in (amounts := [cost for _, cost in calls]):
                 asked = len({question for question, _ in calls})
-                costs[task_of[key.case]][key.case].append((sum(filter(None, amounts)), asked))
+                costs[task_of[key.case]][key.case].append(sum(filter(None, amounts)) / asked)
     return costs
 
 

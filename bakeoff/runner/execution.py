@@ -40,7 +40,8 @@ class _Execution:
         observer.started(writer.manifest, self._finished)
         self._scheduler = scheduler_for(writer, observer)
         self._grader = Grader(writer, gateway, self._scheduler)
-        self._backlog = Backlog(writer.run(), {result.key for result in self._earlier})
+        self._earlier_keys = {result.key for result in self._earlier}
+        self._backlog = Backlog(writer.run(), self._earlier_keys)
         self._scheduler.learn(self._earlier, writer.run().spend().judge_usd, self._backlog.paid)
         self._plan: Plan
         self._race: RacePlan | None = None
@@ -81,9 +82,9 @@ class _Execution:
             run = self._writer.run()
             judged = [result for result in read_results(run) if result.outcome]
             guarded = [case.id for case in run.cases().values() if any(check.blocking for check in case.rubric.checks)]
-            self._plan = self._race = RacePlan(manifest, judged, self._backlog.paid.keys(), guarded)
+            self._plan = self._race = RacePlan(manifest, judged, self._backlog.paid, guarded)
         else:
-            self._plan = FullPlan(manifest, {result.key for result in self._earlier}, self._backlog.paid.keys())
+            self._plan = FullPlan(manifest, self._earlier_keys, self._backlog.paid)
 
     async def _make_trial(self, key: TrialKey, account: Account) -> Result | None:
         trial = await self._answer(key, account)
