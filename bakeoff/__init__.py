@@ -7,13 +7,15 @@ if TYPE_CHECKING:
     from bakeoff.api import Run, load_run, run, run_async
     from bakeoff.domain.leaderboard import Leaderboard
     from bakeoff.errors import BakeoffError
+    from bakeoff.tools.trial_database import Database
 else:
 
     def __getattr__(name: str) -> object:
         # On first use, so that the CLI and the query workers start without the runner.
         if name not in __all__:
             raise AttributeError(f"module 'bakeoff' has no attribute {name!r}")
-        return getattr(import_module("bakeoff.errors" if name == "BakeoffError" else "bakeoff.api"), name)
+        module = {"BakeoffError": "errors", "Database": "tools.trial_database"}.get(name, "api")
+        return getattr(import_module(f"bakeoff.{module}"), name)
 
 
-__all__ = ["BakeoffError", "Leaderboard", "Run", "load_run", "run", "run_async"]
+__all__ = ["BakeoffError", "Database", "Leaderboard", "Run", "load_run", "run", "run_async"]

@@ -4,6 +4,7 @@ import asyncio
 import warnings
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
@@ -11,14 +12,14 @@ from typing import Any, Literal, TypedDict, Unpack
 from pydantic import ValidationError
 
 from bakeoff.domain.leaderboard import Leaderboard
-from bakeoff.domain.policy import Policy
+from bakeoff.domain.policy import Policy, current_among
 from bakeoff.domain.run import Manifest, Subset
 from bakeoff.errors import InputError
-from bakeoff.leaderboard.results import score_run
-from bakeoff.runner.request import Host, RunRequest, checked_options
+from bakeoff.leaderboard.repricing import score_today
+from bakeoff.runner.request import RunContext, RunRequest, checked_options
 from bakeoff.runner.resume import resume_run
 from bakeoff.runner.start import start_run
-from bakeoff.store.run import find_run
+from bakeoff.store.reader import find_run
 
 StrPath = str | PathLike[str]
 Function = Callable[[dict[str, Any]], Any]
@@ -30,6 +31,7 @@ Models = Sequence[Candidate] | Mapping[str, Function]
 class RunOptions(TypedDict, total=False):
     """The flags of `bakeoff run` with the same names."""
 
+    agent: str | Function
     base_url: str
     budget: float
     cases: Sequence[str]
@@ -38,11 +40,14 @@ class RunOptions(TypedDict, total=False):
     judge: str
     margin: float
     max_steps: int
+    no_judge: bool
     race: bool
     repeats: int
     runs_dir: StrPath
     seed: int
+    swap: str | Sequence[str]
     timeout: float
+    user_model: str
 
 
 class PolicyOptions(TypedDict, total=False):
@@ -50,6 +55,7 @@ class PolicyOptions(TypedDict, total=False):
 
     baseline: Literal["all", "correct"]
     calls_per_month: int
+    current: str
     margin: float
     max_cost: float
     max_seconds: float
@@ -68,21 +74,44 @@ class Run:
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
 
-    def leaderboard(self, **policy: Unpack[PolicyOptions]) -> Leaderboard:
+    def leaderboard(
+        self, *, reprice: bool = False, config: StrPath | None = None, **policy: Unpack[PolicyOptions]
+    ) -> Leaderboard:
         """Its fields are those of `bakeoff leaderboard --format json`."""
         stored = find_run(self.folder.parent, str(self.folder))
         chosen = _policy({**stored.manifest.policy.model_dump(), **policy})
-        return score_run(stored, chosen)
+        if current := current_among(policy.get("current"), stored.manifest.models):
+            chosen = chosen.model_copy(update={"current": current})
+        return score_today(stored, chosen, config=Path(config) if config else None, reprice=reprice).board
 
-    def resume(self, models: Models = (), *, budget: float | None = None, config: StrPath | None = None) -> "Run":
+    def resume(
+        self,
+        models: Models = (),
+        *,
+        budget: float | None = None,
+        config: StrPath | None = None,
+        base_url: str | None = None,
+        agent: Function | None = None,
+    ) -> "Run":
         """Finishes the run, or adds models to it. Functions that have trials left must be given again."""
-        return _wait_for(self.resume_async(models, budget=budget, config=config))
+        return _wait_for(self.resume_async(models, budget=budget, config=config, base_url=base_url, agent=agent))
 
     async def resume_async(
-        self, models: Models = (), *, budget: float | None = None, config: StrPath | None = None
+        self,
+        models: Models = (),
+        *,
+        budget: float | None = None,
+        config: StrPath | None = None,
+        base_url: str | None = None,
+        agent: Function | None = None,
     ) -> "Run":
-        names, host = _candidates(models, config)
-        await resume_run(find_run(self.folder.parent, str(self.folder)), host, names, budget)
+        names, context = _candidates(models, config)
+        await resume_run(
+            find_run(self.folder.parent, str(self.folder)),
+            replace(context, base_url=base_url, agent=agent),
+            names,
+            budget,
+        )
         return self
 
 
@@ -99,18 +128,21 @@ def run(tasks: StrPath | Sequence[StrPath] = (), *, models: Models, **options: U
 async def run_async(tasks: StrPath | Sequence[StrPath] = (), *, models: Models, **options: Unpack[RunOptions]) -> Run:
     if unknown := options.keys() - RunOptions.__optional_keys__:
         raise TypeError(f"run() got an unexpected keyword argument {min(unknown)!r}")
-    names, host = _candidates(models, options.pop("config", None))
-    cases = options.pop("cases", ())
+    names, context = _candidates(models, options.pop("config", None))
+    cases, agent, swap = options.pop("cases", ()), options.pop("agent", None), options.pop("swap", ())
     request = RunRequest(
         tasks=[fspath(tasks)] if isinstance(tasks, str | PathLike) else [fspath(task) for task in tasks],
         models=names,
         runs_dir=Path(options.pop("runs_dir", "runs")),
         judge=options.pop("judge", None),
+        user_model=options.pop("user_model", None),
+        agent=None if callable(agent) else agent,
+        swap=(swap,) if isinstance(swap, str) else swap,
         policy=_policy({"margin": options.pop("margin")} if "margin" in options else {}),
         subset=Subset(cases=(cases,) if isinstance(cases, str) else tuple(cases)),
         options=checked_options(**options),
     )
-    return Run((await start_run(request, host)).folder)
+    return Run((await start_run(request, replace(context, agent=agent if callable(agent) else None))).folder)
 
 
 class _Warner:
@@ -126,7 +158,7 @@ class _Warner:
     def spent(self, total_usd: float) -> None: ...
 
 
-def _candidates(models: Models, config: StrPath | None) -> tuple[list[str], Host]:
+def _candidates(models: Models, config: StrPath | None) -> tuple[list[str], RunContext]:
     names: list[str] = []
     functions: dict[str, Function] = {}
     for model in [models] if isinstance(models, str | Mapping) else models:
@@ -138,7 +170,7 @@ def _candidates(models: Models, config: StrPath | None) -> tuple[list[str], Host
             raise InputError(f"models: {model!r} is not a name, a function or {{name: function}}.")
         names.extend(named)
         functions.update(named)
-    return names, Host(_Warner(), Path(config) if config else None, functions)
+    return names, RunContext(_Warner(), Path(config) if config else None, functions)
 
 
 def _policy(values: dict[str, Any]) -> Policy:

@@ -43,5 +43,9 @@ class RefusedError(UnfinishedError):
     """A refused key, parameter or model name. Trying again can't help, so the model is stopped."""
 
 
+class RejectedError(UnfinishedError):
+    """This request was turned down, and would be again. Others of the same model may not be."""
+
+
 class HaltedError(Exception):
     """The scheduler lets no further call start: the budget is spent, or the model was stopped."""

@@ -17,7 +17,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from bakeoff.domain.run import Manifest, Options
-from bakeoff.runner.request import Host, RunRequest
+from bakeoff.runner.request import RunContext, RunRequest
 from bakeoff.runner.start import start_run
 from support.loopback_ray import SWITCHES, loopback_ray
 from support.server import Server, canvas, query, say
@@ -67,7 +67,7 @@ def measure(sql: str, trials: int, concurrency: int, delay: float, nodes: int | 
         address = stack.enter_context(loopback_ray([1] * nodes))["address"] if nodes else None
         options = Options(repeats=trials, concurrency=concurrency, base_url=server.url)
         request = RunRequest(tasks=[str(folder / "task.yaml")], models=["scripted"], runs_dir=folder, options=options)
-        asyncio.run(start_run(request, Host(watch, None, ray=address)))
+        asyncio.run(start_run(request, RunContext(watch, None, ray=address)))
     (began, cpu_before), (ended, cpu_after) = watch.readings[0], watch.readings[-1]
     return trials * STEPS / (ended - began), 1000 * (cpu_after - cpu_before) / (trials * STEPS)
 

@@ -8,8 +8,10 @@ import sys
 import time
 
 from bakeoff.domain.rubric import Rubric, Rule, Truth
-from bakeoff.domain.trial import Answer, Canvas
-from bakeoff.grading.tables import grade_tables
+from bakeoff.domain.task import Case, Message, Task
+from bakeoff.domain.transcript import Transcript
+from bakeoff.domain.trial import Answer, Canvas, Trial
+from bakeoff.grading.trial_grading import TrialGrader
 
 MEASURES = ("orders", "units", "returns", "visits", "revenue", "cost", "avg_price", "avg_weight", "margin_pct")
 ODD_PIECES = ("|", "[", "*a", "1,", "> ", "- x\n", "(1 ", "Jan 1 or ", "_", " ", "| a | 1 |\n|-|-|\n\n", "Ab 12. ")
@@ -42,12 +44,15 @@ def restatings(truth: Truth) -> dict[str, Answer]:
 
 
 def seconds(answer: Answer, rubric: Rubric, score: float, repeats: int = 2) -> float:
+    case = Case(id="case", prompt=(Message(role="user", content="Figures by store?"),), rubric=rubric)
+    task = Task(name="task", source="task", folder=".", cases=(case,))
+    trial = Trial(model="scripted", case=case.id, repeat=0, outcome="answered", answer=answer)
     times = []
     for _ in range(repeats):
         start = time.process_time()
-        grade = grade_tables(answer, rubric)
+        grade = TrialGrader(task, case, Transcript(trial, case.prompt), (), None).grade(None)
         times.append(time.process_time() - start)
-        if grade.task != score:
+        if grade.task != score or (score and not grade.sure):
             sys.exit(f"Scored {grade.task}, not {score}: {grade.summary}")
     return min(times)
 

@@ -14,12 +14,12 @@ from scipy import stats
 from bakeoff.domain.candidate import ImportedSpec
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Result
-from bakeoff.domain.run import CaseEntry, Manifest
+from bakeoff.domain.run import Manifest, StoredCase
 from bakeoff.leaderboard.choice import Choice
-from bakeoff.leaderboard.field import Field
 from bakeoff.leaderboard.paired import paired_test
+from bakeoff.leaderboard.scored_run import ScoredRun
 from bakeoff.reports.tabular import print_rows
-from bakeoff.stats.intervals import Interval, difference_interval, positive_interval, task_interval
+from bakeoff.stats.intervals import Interval, difference_interval, positive_interval, saving_interval, task_interval
 
 SIZES = (5, 10, 30, 100)
 rng = random.Random(0)
@@ -89,8 +89,24 @@ def measure(
     print()
 
 
+def measure_savings(draws: int) -> None:
+    """A case's size scales both models' costs, and each has its own luck. The new one costs half on average."""
+    size, rows = lognormal(0.5)[0], []
+    for name, (luck, _) in COSTS.items():
+        cells = []
+        for cases in SIZES:
+            held = 0
+            for _ in range(draws):
+                sizes = [size() for _ in range(cases)]
+                low, high = saving_interval([one * luck() for one in sizes], [one * luck() / 2 for one in sizes])
+                held += low <= 0.5 <= high
+            cells.append(f"{held / draws:.1%}")
+        rows.append([name, *cells])
+    print_rows(["Saving", *(f"{cases} cases" for cases in SIZES)], rows, "markdown")
+
+
 def wrongly_sure(models: int, cases: int) -> bool:
-    """The hardest field: one dear model is best, and all the others are just over the margin below it."""
+    """The hardest field: one expensive model is best, and all the others are just over the margin below it."""
     rates = [0.8] + [0.779] * (models - 1)
     results = [
         Result(f"m{model}", f"c{case}", 0, 100 * (rng.random() < rate), cost_usd=models - model)
@@ -103,11 +119,11 @@ def wrongly_sure(models: int, cases: int) -> bool:
         bakeoff_version="",
         origin="import",
         candidates=tuple(ImportedSpec(name=f"m{model}") for model in range(models)),
-        cases=tuple(CaseEntry(id=f"c{case}") for case in range(cases)),
+        cases=tuple(StoredCase(id=f"c{case}") for case in range(cases)),
     )
-    choice = Choice(Field(manifest, results), Policy())
+    choice = Choice(ScoredRun(manifest, results), Policy())
     paired = paired_test(choice)
-    return bool(paired and paired.settled and choice.default and choice.default.model != "m0")
+    return bool(paired and paired.settled and choice.default and choice.default.name != "m0")
 
 
 def main(draws: int) -> None:
@@ -121,6 +137,8 @@ def main(draws: int) -> None:
         for models in (2, 5, 10)
     ]
     print_rows(["Models", *(f"Wrongly sure, {cases} cases" for cases in sizes)], rows, "markdown")
+    print()
+    measure_savings(draws)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bakeoff.datasets.query import open_for_truth
+from bakeoff.datasets.query_result import open_for_truth
 from bakeoff.loading.tasks import load_tasks
 
 ORDERS = Path(__file__).parents[1] / "tasks/suite/shop/orders.csv"

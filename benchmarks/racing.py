@@ -18,10 +18,10 @@ from scipy.stats import binomtest
 from bakeoff.domain.candidate import ImportedSpec
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Result
-from bakeoff.domain.run import CaseEntry, Manifest
-from bakeoff.leaderboard.field import Field
+from bakeoff.domain.run import Manifest, StoredCase
 from bakeoff.leaderboard.racing.simulation import Replay
 from bakeoff.leaderboard.results import read_results
+from bakeoff.leaderboard.scored_run import ScoredRun
 from bakeoff.runner.importing import import_results
 
 
@@ -36,6 +36,7 @@ class Kind:
     difficulty_spread: float = 1.5
     price_spread: float = 1.3
     cost_spread: float = 0.5
+    runaways: float = 0  # the share of trials that cost 60 times the usual, in about half of the models
     graded: bool = False
 
 
@@ -44,6 +45,7 @@ KINDS = {
     "near-ties": Kind(ability_spread=0.15),
     "equal-prices": Kind(ability_spread=0.5, price_spread=0),
     "heavy-tailed-costs": Kind(ability_spread=0.5, cost_spread=1.5),
+    "runaway-costs": Kind(ability_spread=0.15, price_spread=0.5, runaways=0.02),
     "graded": Kind(graded=True),
     "uncorrelated": Kind(difficulty_spread=0),
     "few-cases": Kind(cases=30),
@@ -52,8 +54,8 @@ KINDS = {
 }
 
 
-def synthetic_field(kind: Kind, seed: int) -> Field:
-    """Abler models tend to be dearer, and a case's difficulty and length are shared by all models."""
+def synthetic_field(kind: Kind, seed: int) -> ScoredRun:
+    """Abler models tend to cost more, and a case's difficulty and length are shared by all models."""
     random = np.random.default_rng(seed)
     shape, by_model = (kind.models, kind.repeats, kind.cases), (kind.models, 1, 1)
     ability = random.normal(size=by_model)
@@ -66,6 +68,7 @@ def synthetic_field(kind: Kind, seed: int) -> Field:
     price = kind.price_spread * (0.6 * ability + 0.8 * random.normal(size=by_model))
     length = kind.cost_spread * (random.normal(size=kind.cases) + random.normal(size=shape)) / np.sqrt(2)
     costs = 0.01 * np.exp(price + length)
+    costs[random.random(shape) < kind.runaways * (random.random(by_model) < 0.5)] *= 60
     trials = zip(np.ndindex(shape), scores.ravel().tolist(), costs.ravel().tolist(), strict=True)
     manifest = Manifest(
         id=str(seed),
@@ -73,15 +76,17 @@ def synthetic_field(kind: Kind, seed: int) -> Field:
         bakeoff_version="",
         origin="import",
         candidates=tuple(ImportedSpec(name=f"m{model}") for model in range(kind.models)),
-        cases=tuple(CaseEntry(id=f"c{case}") for case in range(kind.cases)),
+        cases=tuple(StoredCase(id=f"c{case}") for case in range(kind.cases)),
     )
-    return Field(manifest, [Result(f"m{m}", f"c{c}", repeat, score, cost) for (m, repeat, c), score, cost in trials])
+    return ScoredRun(
+        manifest, [Result(f"m{m}", f"c{c}", repeat, score, cost) for (m, repeat, c), score, cost in trials]
+    )
 
 
-def file_field(path: Path) -> Field:
+def file_field(path: Path) -> ScoredRun:
     with tempfile.TemporaryDirectory() as folder:
         run = import_results(path, Path(folder), Policy(), print)
-        return Field(run.manifest, read_results(run))
+        return ScoredRun(run.manifest, read_results(run))
 
 
 def report(name, replays):

@@ -18,13 +18,14 @@ from playwright.sync_api import sync_playwright
 
 from bakeoff.domain.candidate import ModelSpec
 from bakeoff.domain.rubric import Rubric, Rule, Truth
-from bakeoff.domain.run import CaseEntry, TaskEntry
+from bakeoff.domain.run import StoredCase, TaskEntry
 from bakeoff.domain.task import Case, Message, Task
+from bakeoff.domain.transcript import Transcript
 from bakeoff.domain.trial import Answer, Canvas, Reply, Step, ToolCall, ToolResult, Trial, Usage
-from bakeoff.grading.grade import grade_trial
+from bakeoff.grading.trial_grading import TrialGrader
+from bakeoff.reports.content.report_data import build_report
 from bakeoff.reports.html.page import render_page
-from bakeoff.reports.story.outline import tell
-from bakeoff.store.run import Run
+from bakeoff.store.reader import Run
 from bakeoff.store.writer import RunWriter, new_manifest
 
 WORDS = """the of and in to a was is for with by from that on at than as orders revenue month sales total average which
@@ -103,7 +104,8 @@ def write_trial(writer: RunWriter, model: str, case: Case, traits: tuple[float, 
     seconds = sum(reply.seconds for reply in replies)
     trial = Trial(**key, outcome="answered", answer=answer, usage=usage, seconds=seconds, steps=len(replies))
     writer.append(trial)
-    writer.append(grade_trial(trial, case))
+    [task] = writer.run().tasks()
+    writer.append(TrialGrader(task, case, Transcript(trial, case.prompt), (), None).grade(None))
 
 
 def write_run(runs_dir: Path, models: int, cases: int) -> Run:
@@ -117,7 +119,7 @@ def write_run(runs_dir: Path, models: int, cases: int) -> Run:
             origin="demo",
             candidates=tuple(ModelSpec(name=name, model=name) for name in names),
             tasks=(TaskEntry(name=task.name, fingerprint="", data_fingerprint="", rubric_fingerprint=""),),
-            cases=tuple(CaseEntry(id=case.id, task=task.name, tags=case.tags) for case in task.cases),
+            cases=tuple(StoredCase(id=case.id, task=task.name, tags=case.tags) for case in task.cases),
         )
         writer.write_manifest(manifest)
         for name in names:
@@ -157,7 +159,7 @@ def main() -> None:
         run = write_run(folder / "runs", options.models, options.cases)
         started = time.process_time()
         file = folder / "report.html"
-        file.write_text(render_page(tell(run, run.manifest.policy)), encoding="utf-8")
+        file.write_text(render_page(build_report(run, run.manifest.policy)), encoding="utf-8")
         seconds = {"write the page": time.process_time() - started, **time_in_chromium(file)}
         stored = sum(log.stat().st_size for log in run.folder.glob("*.jsonl"))
         print(f"{options.models} models × {options.cases} cases")

@@ -1,7 +1,8 @@
 """Runs the same five-step trials through bakeoff and its peers, against a loopback server of known latency.
 
-Usage: uv run benchmarks/speed.py [--rounds N] [--only NAME ...] [--skip peers|start-up|growth ...]
+Usage: uv run benchmarks/speed.py [--rounds N] [--only NAME ...] [--skip peers|start-up|growth ...] [--baseline PATH]
 uv installs each peer into an environment of its own, outside the project's.
+--baseline names another version's `bakeoff` command, which is then measured in turn with this one.
 """
 
 import argparse
@@ -126,21 +127,11 @@ async def measure(command_for, trials, concurrency, latency):
     return Measured(cpu, wall, server.first_call_at - began, peak, row["seconds"] * trials / server.held)
 
 
-def through_bakeoff(*, direct):
+def through_bakeoff(program, *, direct):
     def command_for(url, trials, concurrency):
         models = ["scripted", "--base-url", url] if direct else ["openai/scripted"]
-        return [
-            BAKEOFF,
-            "run",
-            "--models",
-            *models,
-            "--repeats",
-            trials,
-            "--concurrency",
-            concurrency,
-            "--format",
-            "json",
-        ]
+        options = ["--repeats", trials, "--concurrency", concurrency, "--format", "json"]
+        return [program, "run", "--models", *models, *options]
 
     return command_for
 
@@ -176,8 +167,9 @@ def with_range(values, digits):
     return f"{median(values):.{digits}f} ({min(values):.{digits}f}–{max(values):.{digits}f})"
 
 
-async def compare_with_peers(only, round_count):
-    ours = {"bakeoff": through_bakeoff(direct=True), "bakeoff via LiteLLM": through_bakeoff(direct=False)}
+async def compare_with_peers(versions, only, round_count):
+    ours = {name: through_bakeoff(program, direct=True) for name, program in versions.items()}
+    ours |= {f"{name} via LiteLLM": through_bakeoff(program, direct=False) for name, program in versions.items()}
     with tempfile.TemporaryDirectory() as folder:
         commands = {name: ours.get(name) or through_peer(name, Path(folder)) for name in only or [*ours, *PEERS]}
         rounds = [await one_round(commands) for _ in range(round_count)]
@@ -202,15 +194,15 @@ def print_shares(ours, peers, rounds):
         print(f"| {name} | {' | '.join(with_range(each, 2) for each in shares)} |", flush=True)
 
 
-def compare_start_up():
-    commands = {
-        "import litellm": [sys.executable, "-c", "import litellm"],
-        "bakeoff --help": [BAKEOFF, "--help"],
-        "bakeoff leaderboard": [BAKEOFF, "leaderboard"],
-    }
-    env, seconds = {**os.environ, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}, {name: [] for name in commands}
+def compare_start_up(versions):
+    env = {**os.environ, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+    commands = {"import litellm": [sys.executable, "-c", "import litellm"]}
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([BAKEOFF, "demo"], cwd=folder, capture_output=True, check=True)
+        for name, program in versions.items():
+            subprocess.run([program, "demo", "--runs-dir", name], cwd=folder, capture_output=True, check=True)
+            commands[f"{name} --help"] = [program, "--help"]
+            commands[f"{name} leaderboard"] = [program, "leaderboard", "--runs-dir", name]
+        seconds = {name: [] for name in commands}
         for _ in range(9):
             for name, command in commands.items():
                 began = time.perf_counter()
@@ -221,24 +213,27 @@ def compare_start_up():
         print(f"| `{name}` | {median(times):.2f} | {median(times) / median(seconds['import litellm']):.3f} |")
 
 
-async def compare_sizes():
-    small, large = [await measure(through_bakeoff(direct=True), trials, 128, 0.01) for trials in (1_000, 10_000)]
-    print("\n| Trials | Seconds | Peak memory |\n|--:|--:|--:|")
-    print(
-        f"| 1,000 | {small.wall:.1f} | {small.peak_mb:.0f} MB |\n| 10,000 | {large.wall:.1f} | {large.peak_mb:.0f} MB |"
-    )
-    print(f"| Ratio | {large.wall / small.wall:.1f} | {large.peak_mb / small.peak_mb:.2f} |")
+async def compare_sizes(versions):
+    print("\n| Harness | 1,000 trials | 10,000 trials | Ratio of seconds | Ratio of memory |\n|---|--:|--:|--:|--:|")
+    for name, program in versions.items():
+        command_for = through_bakeoff(program, direct=True)
+        small, large = [await measure(command_for, trials, 128, 0.01) for trials in (1_000, 10_000)]
+        figures = " | ".join(f"{run.wall:.1f} s, {run.peak_mb:.0f} MB" for run in (small, large))
+        print(f"| {name} | {figures} | {large.wall / small.wall:.1f} | {large.peak_mb / small.peak_mb:.2f} |")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", choices=["bakeoff", "bakeoff via LiteLLM", *PEERS])
+    parser.add_argument("--baseline", type=Path)
+    ours = ("bakeoff", "baseline")
+    parser.add_argument("--only", nargs="+", choices=[*ours, *(f"{name} via LiteLLM" for name in ours), *PEERS])
     parser.add_argument("--skip", nargs="+", choices=["peers", "start-up", "growth"], default=[])
     chosen = parser.parse_args()
+    versions = {"bakeoff": BAKEOFF} | ({"baseline": chosen.baseline.absolute()} if chosen.baseline else {})
     if "peers" not in chosen.skip:
-        asyncio.run(compare_with_peers(chosen.only, chosen.rounds))
+        asyncio.run(compare_with_peers(versions, chosen.only, chosen.rounds))
     if "start-up" not in chosen.skip:
-        compare_start_up()
+        compare_start_up(versions)
     if "growth" not in chosen.skip:
-        asyncio.run(compare_sizes())
+        asyncio.run(compare_sizes(versions))

@@ -20,7 +20,7 @@ Results go to stdout, and progress and warnings to stderr. `bakeoff --version` p
 | 0 | Every trial has an outcome, however badly the models did. |
 | 1 | A gate failed. |
 | 2 | Bad input or set-up; nothing was spent. |
-| 3 | Incomplete: the budget, an outage, a refused key or a full disk. `resume` goes on. |
+| 3 | Incomplete: the budget, an outage, a refused key, a full disk or an empty `draft`. `resume` goes on with a run. |
 | 130 | Interrupted. `resume` goes on. |
 """
 

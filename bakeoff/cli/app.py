@@ -3,16 +3,47 @@
 import gc
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+from bakeoff.cli import checking, deciding, drafting, inspecting, judging, models, regrading, running, starting
 from bakeoff.cli.output import warn
+from bakeoff.cli.run_options import RayCommand
 from bakeoff.errors import BakeoffError
 
+_GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Start": (running.demo, starting.init, drafting.draft, checking.check, checking.schema),
+    "Run": (running.run, running.resume, models.models, deciding.import_),
+    "Decide": (deciding.leaderboard, inspecting.report, deciding.compare, deciding.simulate),
+    "Look closer": (
+        inspecting.show,
+        judging.criteria,
+        judging.answers,
+        inspecting.list_,
+        inspecting.export,
+        inspecting.sql,
+    ),
+    "Check the grades": (drafting.review, regrading.regrade, regrading.override, judging.judges),
+}
+
+
+def _name(command: Callable[..., None]) -> str:
+    return command.__name__.removesuffix("_")
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, commands in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(_name(command).ljust(width), command.__doc__) for command in commands])
+
+
 app = typer.Typer(
+    cls=_GroupedCommands,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -37,19 +68,13 @@ def _root(
     """Find which model your agent should use by default."""
 
 
-for _group in ("running", "regrading", "leaderboard", "inspecting", "deciding", "judging", "starting", "checking"):
-    if find_spec(f"bakeoff.cli.{_group}"):
-        try:
-            import_module(f"bakeoff.cli.{_group}").register(app)
-        except ImportError as error:
-            print(f"{_group} commands are unavailable: {error}", file=sys.stderr)
-
-for _command in app.registered_commands:  # or the list of commands cuts each summary short
-    _command.short_help = (_command.callback.__doc__ or "").partition("\n")[0]
+for _commands in _GROUPS.values():
+    for _command in _commands:
+        app.command(_name(_command), cls=RayCommand if "ray" in _command.__annotations__ else None)(_command)
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # most objects here either stay or die by their count, so scanning often is waste
+    gc.set_threshold(100_000)  # few objects here form cycles, so frequent collections only cost time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character still gets the table
     try:

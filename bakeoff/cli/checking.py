@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
-from bakeoff.cli.options import Config, Format, FormatOption
+from bakeoff.cli import options
+from bakeoff.cli.options import Format, split_commas
+from bakeoff.cli.output import warn
 
 
 def check(
@@ -16,11 +18,10 @@ def check(
         typer.Argument(metavar="[TASK]...", help="Task files, folders or built-in names. Default: tasks/."),
     ] = None,
     cases: Annotated[str, typer.Option(metavar="ID,...", help="Print only these cases.", show_default=False)] = "",
-    config: Config = None,
-    format: FormatOption = Format.table,
+    config: options.Config = None,
+    format: options.FormatOption = Format.table,
 ) -> None:
     """Validate tasks and the config file, and print each table's types and each truth. Calls no model."""
-    from bakeoff.cli.output import warn
     from bakeoff.domain.run import Subset
     from bakeoff.loading import summary
     from bakeoff.loading.config import read_config
@@ -30,13 +31,12 @@ def check(
     from bakeoff.reports.tabular import print_rows
 
     problems = Problems()
-    with problems.gathering():
-        models = list(read_config(config))
-    with problems.gathering(), TemporaryDirectory() as data_dir:
+    with problems.collecting_errors():
+        models = list(read_config(config, warn))
+    with problems.collecting_errors(), TemporaryDirectory() as data_dir:
         loaded = load_tasks(tasks or [], Path(data_dir))
     problems.raise_errors()
-    ids = tuple(name.strip() for name in cases.split(",") if name.strip())
-    chosen = select_cases(loaded.tasks, Subset(cases=ids), seed=0)
+    chosen = select_cases(loaded.tasks, Subset(cases=split_commas([cases])), seed=0)
 
     if format is Format.json:
         found = {"tasks": [summary.as_json(task) for task in chosen], "models": models, "warnings": loaded.warnings}
@@ -57,8 +57,3 @@ def schema() -> None:
     from bakeoff.loading.task_file import json_schema
 
     print(json.dumps(json_schema(), indent=2))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(check)
-    app.command()(schema)

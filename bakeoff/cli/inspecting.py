@@ -8,20 +8,9 @@ from typing import Annotated
 
 import typer
 
-from bakeoff.cli.options import (
-    RUNS,
-    BaselineOption,
-    CallsPerMonth,
-    Format,
-    FormatOption,
-    Margin,
-    MaxCost,
-    MaxSeconds,
-    MinTask,
-    PreferOption,
-    RunArgument,
-    RunsDir,
-)
+from bakeoff.cli import options
+from bakeoff.cli.options import RUNS, Format, policy_from
+from bakeoff.cli.output import warn
 from bakeoff.errors import InputError
 
 
@@ -30,15 +19,9 @@ class ReportFormat(StrEnum):
     markdown = "markdown"
 
 
-class Listed(StrEnum):
+class ListChoice(StrEnum):
     runs = "runs"
     tasks = "tasks"
-
-
-def register(app: typer.Typer) -> None:
-    for command in (show, report, export, sql):
-        app.command()(command)
-    app.command("list")(list_)
 
 
 def show(
@@ -51,13 +34,12 @@ def show(
     ] = None,
     repeat: Annotated[int | None, typer.Option(min=1, metavar="N", help="Which repeat. Default: the first.")] = None,
     full: Annotated[bool, typer.Option("--full", help="Don't shorten long results and tables.")] = False,
-    format: FormatOption = Format.table,
-    runs_dir: RunsDir = RUNS,
+    format: options.FormatOption = Format.table,
+    runs_dir: options.RunsDir = RUNS,
 ) -> None:
     """Show one trial: each step, the answer, and each cell that differs from the truth."""
-    from bakeoff.cli.output import warn
     from bakeoff.reports.trial.show import detail_for, find_records, print_trial, print_trial_list
-    from bakeoff.store.run import find_run
+    from bakeoff.store.reader import find_run
 
     run = find_run(runs_dir, run_name)
     detail = detail_for(format, full=full)
@@ -72,7 +54,8 @@ def show(
 
 
 def report(
-    run_name: RunArgument = None,
+    context: typer.Context,
+    run_name: options.RunArgument = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -83,33 +66,33 @@ def report(
         ReportFormat | None,
         typer.Option("--format", case_sensitive=False, help="Default: markdown for a .md file, else html."),
     ] = None,
-    margin: Margin = None,
-    prefer: PreferOption = None,
-    baseline: BaselineOption = None,
-    min_task: MinTask = None,
-    max_cost: MaxCost = None,
-    max_seconds: MaxSeconds = None,
-    calls_per_month: CallsPerMonth = None,
-    runs_dir: RunsDir = RUNS,
+    current: options.CurrentModel = None,
+    reprice: options.Reprice = False,
+    config: options.Config = None,
+    margin: options.Margin = None,
+    prefer: options.PreferOption = None,
+    baseline: options.BaselineOption = None,
+    min_task: options.MinTask = None,
+    max_cost: options.MaxCost = None,
+    max_seconds: options.MaxSeconds = None,
+    calls_per_month: options.CallsPerMonth = None,
+    runs_dir: options.RunsDir = RUNS,
 ) -> None:
     """Write a run's report: one self-contained page, or Markdown for a pull request."""
-    from bakeoff.cli.output import policy_from, warn
-    from bakeoff.reports.story.outline import tell
-    from bakeoff.store.run import find_run
+    from bakeoff.reports.content.report_data import build_report
+    from bakeoff.store.reader import find_run
 
     run = find_run(runs_dir, run_name)
-    gates = {"min_task": min_task, "max_cost": max_cost, "max_seconds": max_seconds}
-    policy = policy_from(
-        run.manifest.policy, margin=margin, prefer=prefer, baseline=baseline, calls_per_month=calls_per_month, **gates
-    )
+    policy = policy_from(context.params, run.manifest.policy, run.manifest.models)
+    report = build_report(run, policy, config, reprice=reprice)
     if format == ReportFormat.markdown or (format is None and output and output.suffix.lower() == ".md"):
-        from bakeoff.reports.story.markdown import story_markdown
+        from bakeoff.reports.content.pull_request import report_markdown
 
-        text = story_markdown(tell(run, policy))
+        text = report_markdown(report)
     else:
         from bakeoff.reports.html.page import render_page
 
-        text, output = render_page(tell(run, policy)), output or Path("report.html")
+        text, output = render_page(report), output or Path("report.html")
     if output is None:
         print(text, end="")
         return
@@ -122,7 +105,7 @@ def report(
 
 
 def export(
-    run_name: RunArgument = None,
+    run_name: options.RunArgument = None,
     format: Annotated[
         Format | None, typer.Option("--format", case_sensitive=False, help="How to print the trials. Default: csv.")
     ] = None,
@@ -132,25 +115,22 @@ def export(
             "--shareable", help="Print JSON of scores, verdicts and configuration, with no prompt, answer or criterion."
         ),
     ] = False,
-    runs_dir: RunsDir = RUNS,
+    runs_dir: options.RunsDir = RUNS,
 ) -> None:
     """Print a run's results, a line a trial, in the columns that `import` reads."""
-    from bakeoff.cli.output import warn
     from bakeoff.leaderboard.results import read_results
-    from bakeoff.reports.export import COLUMNS, export_rows
+    from bakeoff.reports.export import export_table, shareable_export
     from bakeoff.reports.tabular import print_rows
-    from bakeoff.store.run import find_run
+    from bakeoff.store.reader import find_run
 
     if shareable and format not in (None, Format.json):
         raise InputError(f"--shareable prints JSON, not {format}. Leave out --format.")
     run = find_run(runs_dir, run_name)
     if shareable:
-        from bakeoff.reports.export_shareable import shareable_export
-
         print(json.dumps(shareable_export(run), indent=1))
         return
     results = read_results(run)
-    print_rows(COLUMNS, export_rows(run.manifest, results), format or Format.csv)
+    print_rows(*export_table(run.manifest, results), format or Format.csv)
     if any(result.task and result.task < 0 for result in results):
         warn(
             "Some scores are below 0, as criteria allow. Raising them would change the means, so `import` refuses them."
@@ -159,13 +139,13 @@ def export(
 
 def sql(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="One read-only DuckDB statement.")],
-    format: FormatOption = Format.table,
-    runs_dir: RunsDir = RUNS,
+    format: options.FormatOption = Format.table,
+    runs_dir: options.RunsDir = RUNS,
 ) -> None:
-    """Query all runs through the views runs, trials, steps, grades and verdicts."""
+    """Query all runs through the views runs, trials, steps, user_turns, grades and verdicts."""
+    from bakeoff.reports.sql_views import query_runs
     from bakeoff.reports.tabular import print_rows
-    from bakeoff.reports.views import query_runs
-    from bakeoff.store.run import all_runs
+    from bakeoff.store.reader import all_runs
 
     result = query_runs(all_runs(runs_dir), query)
     print_rows(result.columns, result.rows, format)
@@ -173,23 +153,22 @@ def sql(
 
 def list_(
     what: Annotated[
-        Listed | None, typer.Argument(metavar="[runs|tasks]", help="Default: both, or the runs in JSON and CSV.")
+        ListChoice | None, typer.Argument(metavar="[runs|tasks]", help="Default: both, or the runs in JSON and CSV.")
     ] = None,
-    format: FormatOption = Format.table,
-    runs_dir: RunsDir = RUNS,
+    format: options.FormatOption = Format.table,
+    runs_dir: options.RunsDir = RUNS,
 ) -> None:
     """List the stored runs and the built-in tasks."""
-    from bakeoff.cli.output import warn
     from bakeoff.reports.listing import print_builtin_tasks, print_runs
-    from bakeoff.store.run import all_runs
+    from bakeoff.store.reader import all_runs
 
-    one_table = format in (Format.json, Format.csv)
-    if what != Listed.tasks:
-        if (runs := all_runs(runs_dir)) or one_table:
+    if what != ListChoice.tasks:
+        if (runs := all_runs(runs_dir)) or format.is_for_programs:
             print_runs(runs, format)
         else:
             warn(f"No runs in {runs_dir} yet. Make one with `bakeoff run` or `bakeoff demo`.")
-    if what is None and not one_table:
+    both = what is None and not format.is_for_programs
+    if both:
         print()
-    if what == Listed.tasks or (what is None and not one_table):
+    if both or what == ListChoice.tasks:
         print_builtin_tasks(format)

@@ -8,25 +8,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bakeoff.cli.options import RUNS, Format, FormatOption, Margin, RunArgument, RunsDir
+from bakeoff.cli import options
+from bakeoff.cli.options import RUNS, Format, policy_from
+from bakeoff.cli.output import warn
 from bakeoff.errors import InputError
 
 if TYPE_CHECKING:
     from bakeoff.domain.policy import Policy
-    from bakeoff.store.run import Run
-
-
-def register(app: typer.Typer) -> None:
-    for command in (criteria, answers, judges):
-        app.command()(command)
+    from bakeoff.store.reader import Run
 
 
 def criteria(
-    run: RunArgument = None,
+    run: options.RunArgument = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many criteria for each model.")] = 5,
     judge: Annotated[str | None, typer.Option(metavar="MODEL", help="Whose verdicts. Default: the latest.")] = None,
-    runs_dir: RunsDir = RUNS,
-    format: FormatOption = Format.table,
+    runs_dir: options.RunsDir = RUNS,
+    format: options.FormatOption = Format.table,
 ) -> None:
     """List the criteria that lost each model the most points."""
     from bakeoff.leaderboard.judged.answers import costliest_criteria
@@ -38,19 +35,20 @@ def criteria(
     if not any(case.rubric.criteria for case in cases.values()):
         raise InputError(f"Run {stored.manifest.id} has no criteria. `bakeoff show MODEL` explains its grades.")
     results = read_results(stored, judge)
-    _warn_of(sum(bool(result.grade and result.grade.missing_verdicts) for result in results))
+    if waiting := sum(bool(result.grade and result.grade.missing_verdicts) for result in results):
+        warn(f"Trials left out for a missing verdict: {waiting}. `bakeoff resume` asks again.")
     losses = costliest_criteria(results, cases)
     by_model = ([loss for loss in losses if loss.model == model] for model in stored.manifest.models)
     print_losses([loss for own in by_model for loss in own[:top]], format)
 
 
 def answers(
-    run: RunArgument = None,
+    run: options.RunArgument = None,
     pattern: Annotated[
         list[str] | None, typer.Option(metavar="REGEX", help="Show the share of answers that match. May be repeated.")
     ] = None,
-    runs_dir: RunsDir = RUNS,
-    format: FormatOption = Format.table,
+    runs_dir: options.RunsDir = RUNS,
+    format: options.FormatOption = Format.table,
 ) -> None:
     """Show how long each model's answers are, and how many were cut off or match a pattern."""
     from bakeoff.leaderboard.judged.answers import answer_statistics
@@ -65,22 +63,22 @@ def answers(
 
 
 def judges(
-    run: RunArgument = None,
+    context: typer.Context,
+    run: options.RunArgument = None,
     labels: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own verdicts: model, case, criterion, met.")
     ] = None,
-    runs_dir: RunsDir = RUNS,
-    format: FormatOption = Format.table,
-    margin: Margin = None,
+    runs_dir: options.RunsDir = RUNS,
+    format: options.FormatOption = Format.table,
+    margin: options.Margin = None,
 ) -> None:
     """Compare a run's judges with each other, or with your labels."""
-    from bakeoff.cli.output import policy_from
     from bakeoff.leaderboard.judged.agreement import summarise_judges
     from bakeoff.leaderboard.judged.labels import read_labels
     from bakeoff.reports.judged import print_judge_summaries
 
     stored = _with_answers(runs_dir, run)
-    policy = policy_from(stored.manifest.policy, margin=margin)
+    policy = policy_from(context.params, stored.manifest.policy)
     print_judge_summaries(summarise_judges(stored, policy, read_labels(labels, stored) if labels else None), format)
 
 
@@ -95,14 +93,9 @@ def print_judges(run: "Run", policy: "Policy") -> None:
 
 
 def _with_answers(runs_dir: Path, name: str | None) -> "Run":
-    from bakeoff.store.run import find_run
+    from bakeoff.store.reader import find_run
 
     run = find_run(runs_dir, name)
     if run.manifest.origin == "import":
         raise InputError(f"Run {run.manifest.id} was imported, so it has scores but no answers or verdicts.")
     return run
-
-
-def _warn_of(waiting: int) -> None:
-    if waiting:
-        print(f"Trials left out for a missing verdict: {waiting}. `bakeoff resume` asks again.", file=sys.stderr)

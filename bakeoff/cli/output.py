@@ -1,18 +1,21 @@
-"""What every command that prints a leaderboard shares."""
+"""What commands share to print a leaderboard or a warning, and to choose an exit code."""
 
-import math
 import sys
 from collections.abc import Sequence
-from enum import Enum
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import typer
+
 from bakeoff.cli.options import Format
-from bakeoff.errors import GateError, InputError
+from bakeoff.errors import GateError
 
 if TYPE_CHECKING:
     from bakeoff.domain.leaderboard import Leaderboard
     from bakeoff.domain.policy import Policy
-    from bakeoff.store.run import Run
+    from bakeoff.store.reader import Run
+
+INCOMPLETE = 3  # the exit code
 
 
 def warn(text: str) -> None:
@@ -21,37 +24,42 @@ def warn(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
-def policy_from(stored: "Policy", **flags: float | str | None) -> "Policy":
-    """A flag that is None leaves the stored value."""
-    given = {name: flag.value if isinstance(flag, Enum) else flag for name, flag in flags.items() if flag is not None}
-    for name, value in given.items():
-        if isinstance(value, float) and not math.isfinite(value):
-            raise InputError(f"--{name.replace('_', '-')} is {value}. Give an ordinary number.")
-    return stored.model_copy(update=given)
+def shown_path(path: str) -> str:
+    return str(Path(path).relative_to(Path.cwd())) if Path(path).is_relative_to(Path.cwd()) else path
 
 
-def present(run: "Run", policy: "Policy", format: Format, *, expect_default: str | None = None) -> "Leaderboard":
+def conclude(
+    run: "Run", policy: "Policy", format: Format, expect_default: str | None = None, config: Path | None = None
+) -> None:
+    """Ends a command that made trials or grades: prints the leaderboard, and exits 3 if some are missing."""
+    if not present(run, policy, format, expect_default, config).complete:
+        raise typer.Exit(INCOMPLETE)
+
+
+def present(
+    run: "Run", policy: "Policy", format: Format, expect_default: str | None = None, config: Path | None = None
+) -> "Leaderboard":
     """Builds the leaderboard, prints it, and raises GateError for a failed gate."""
-    from bakeoff.leaderboard.results import score_run
+    from bakeoff.leaderboard.repricing import score_today
 
-    board = score_run(run, policy)
+    board = score_today(run, policy, config=config).board
     print_board(board, format)
-    hold_gates(board, expect_default)
+    enforce_gates(board, expect_default)
     return board
 
 
 def print_board(board: "Leaderboard", format: Format, *, details: bool = False, tags: Sequence[str] = ()) -> None:
-    from bakeoff.reports.leaderboard.columns import View
+    from bakeoff.reports.leaderboard.columns import ExtraSections
 
     if format == Format.table:
         from bakeoff.reports.leaderboard.terminal import print_leaderboard
         from bakeoff.reports.tabular import terminal
 
-        print_leaderboard(board, View(details, tags), terminal())
+        print_leaderboard(board, ExtraSections(details, tags), terminal())
     elif format == Format.markdown:
         from bakeoff.reports.leaderboard.markdown import leaderboard_markdown
 
-        print(leaderboard_markdown(board, View(details, tags)))
+        print(leaderboard_markdown(board, ExtraSections(details, tags)))
     elif format == Format.json:
         print(board.model_dump_json(indent=2, ensure_ascii=True))
         warn_of_limits(board)
@@ -68,9 +76,9 @@ def warn_of_limits(board: "Leaderboard") -> None:
         warn(line)
 
 
-def hold_gates(board: "Leaderboard", expect_default: str | None) -> None:
+def enforce_gates(board: "Leaderboard", expect_default: str | None) -> None:
     """While missing trials could still change the outcome the run is incomplete, and a gate has not failed yet."""
-    from bakeoff.leaderboard.gates import gate_failure
+    from bakeoff.leaderboard.board import gate_failure
     from bakeoff.reports.text import plain
 
     failure = gate_failure(board, expect_default)

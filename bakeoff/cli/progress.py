@@ -23,7 +23,8 @@ from bakeoff.cli.output import warn
 from bakeoff.domain.run import Manifest
 from bakeoff.reports.figures import dollars
 from bakeoff.reports.text import plain
-from bakeoff.store.run import MANIFEST, Run
+from bakeoff.store.reader import MANIFEST, Run
+from bakeoff.values.phrases import counted, listed
 
 _INTERRUPTED = 130
 _SECONDS_BETWEEN_LINES = 15  # in a log, where a bar can't be redrawn
@@ -44,10 +45,11 @@ class Progress:
 
     def started(self, manifest: Manifest, finished: Mapping[str, int]) -> None:
         self.manifest = manifest
-        self._finished.update(finished)
+        self._finished, self._errors = Counter(finished), Counter()
         self._began = self._last_line = monotonic()
         gc.freeze()  # a full collection over all that set-up imported would pause calls being timed
-        self._console.print(f"Run {manifest.id}: {self._status(manifest)}", soft_wrap=True)
+        kind = "Draft" if manifest.draft else "Run"
+        self._console.print(f"{kind} {manifest.id}: {_subject(manifest)}; {self._status(manifest)}", soft_wrap=True)
         if self._console.is_terminal:
             self._live.start()
 
@@ -85,8 +87,14 @@ class Progress:
         return Group(bars, Text(f"{self._status(manifest)}, {monotonic() - self._began:.0f}s"))
 
 
-def _let_ctrl_c_into_set_up(task: asyncio.Task[Run], progress: Progress) -> None:
-    """asyncio only asks a task to cancel, which goes unheard while it loads data or imports LiteLLM."""
+def _subject(manifest: Manifest) -> str:
+    if manifest.draft and manifest.draft.to_propose:
+        return "writing questions"
+    return plain(f"{counted(len(manifest.cases), 'case')} of {listed([task.name for task in manifest.tasks], 6)}")
+
+
+def _allow_interrupt_during_set_up(task: asyncio.Task[Run], progress: Progress) -> None:
+    """asyncio cancels a task only at an `await`, and set-up has none while it loads data or imports LiteLLM."""
     ask_to_cancel = signal.getsignal(signal.SIGINT)
     if not callable(ask_to_cancel):
         return
@@ -100,15 +108,15 @@ def _let_ctrl_c_into_set_up(task: asyncio.Task[Run], progress: Progress) -> None
     signal.signal(signal.SIGINT, interrupt)
 
 
-def watch(job: Callable[[Progress], Coroutine[Any, Any, Run]], place: Path) -> Run:
-    """`place` is the stored run's folder, or the folder in which a new run is made."""
+def run_with_progress(job: Callable[[Progress], Coroutine[Any, Any, Run]], place: Path) -> Run:
+    """Runs a paid job under a progress bar. `place` is the stored run's folder, or the parent of a new one."""
     progress = Progress()
 
     async def until_terminated() -> Run:
         task = asyncio.create_task(job(progress))
         # As for Ctrl-C, so that children are cleaned up when CI cancels a job.
         signal.signal(signal.SIGTERM, lambda *_: task.get_loop().call_soon_threadsafe(task.cancel))
-        _let_ctrl_c_into_set_up(task, progress)
+        _allow_interrupt_during_set_up(task, progress)
         try:
             return await task
         except Exception:

@@ -9,7 +9,8 @@ Tasks = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="TASK...",
-        help="Task files, folders of them, built-in names or HealthBench JSONL. Default: tasks/, else the seed task.",
+        help="Task files, folders of them, built-in names or HealthBench JSONL. "
+        "Default: tasks/, else task.yaml, else the seed task.",
     ),
 ]
 Models = Annotated[
@@ -20,7 +21,23 @@ Drop = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Models that
 BaseUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="An OpenAI-compatible gateway. Its key is BAKEOFF_API_KEY.")
 ]
-Judge = Annotated[str | None, typer.Option(metavar="MODEL", help="Judges criteria, and reads figures in prose.")]
+Agent = Annotated[
+    str | None,
+    typer.Option(metavar="COMMAND|URL", help="Your own agent, in place of the fixed loop. {prompt} is the question."),
+]
+Swap = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME,...", help="Swap only the agent's calls that ask for these models. Default: all."),
+]
+Judge = Annotated[
+    str | None,
+    typer.Option(
+        metavar="MODEL",
+        help="Judges criteria, and reads unsure answers. Default for those: the cheapest model that can.",
+    ),
+]
+UserModel = Annotated[str | None, typer.Option(metavar="MODEL", help="Plays the user, in cases that have a persona.")]
+NoJudge = Annotated[bool, typer.Option("--no-judge", help="No model reads answers; unsure grades stay guesses.")]
 Repeats = Annotated[int, typer.Option(metavar="N", help="Trials of each model on each case.")]
 Race = Annotated[bool, typer.Option("--race", help="Stop paying for trials that can't change the default.")]
 Seed = Annotated[
@@ -31,10 +48,13 @@ Ray = Annotated[
     str | None, typer.Option(metavar="[ADDRESS]", help="Run trials on an existing Ray cluster. Default address: auto.")
 ]
 
-Concurrency = Annotated[int, typer.Option(metavar="N", help="Calls at once, in all.")]
+Concurrency = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Calls at once, in all. Default: 8, and no more than a local server works on."),
+]
 Budget = Annotated[
     float | None,
-    typer.Option(metavar="USD", help="Cap on the run's total spend, judge included."),
+    typer.Option(metavar="USD", help="Cap on the run's total spend, judge and simulated users included."),
 ]
 MaxSteps = Annotated[int, typer.Option(metavar="N", help="Model replies in a trial.")]
 Timeout = Annotated[float, typer.Option(metavar="S", help="A trial's working time.")]
@@ -63,7 +83,3 @@ class RayCommand(TyperCommand):
         return super().parse_args(
             ctx, ["--ray=auto" if is_bare else arg for arg, is_bare in zip(args, bare, strict=True)]
         )
-
-
-def split_commas(values: list[str] | None) -> tuple[str, ...]:
-    return tuple(name for value in values or () for part in value.split(",") if (name := part.strip()))

@@ -3,6 +3,7 @@
 Sandbox workers import this under an address-space limit, so it imports only duckdb and the standard library.
 """
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -37,11 +38,16 @@ def open_locked(
         connection.execute(f"ATTACH {literal(str(database))} AS data (READ_ONLY)")
         connection.execute("USE data")
         connection.execute("DETACH memory")
+    if as_of:
+        stop_clock(connection, f"'{date.fromisoformat(as_of)}'")
+    lock(connection, threads=threads, memory_limit=memory_limit)
+    return connection
+
+
+def lock(connection: duckdb.DuckDBPyConnection, *, threads: int, memory_limit: str | None) -> None:
     connection.execute(f"SET threads = {threads}")
     if memory_limit:
         connection.execute(f"SET memory_limit = {literal(memory_limit)}")
-    if as_of:
-        _stop_clock(connection, date.fromisoformat(as_of))
     # In this order: the temp directory can't be changed once external access is off.
     for setting in (
         "GLOBAL TimeZone = 'UTC'",
@@ -51,17 +57,17 @@ def open_locked(
         "lock_configuration = true",
     ):
         connection.execute(f"SET {setting}")
-    return connection
 
 
-def _stop_clock(connection: duckdb.DuckDBPyConnection, day: date) -> None:
+def stop_clock(connection: duckdb.DuckDBPyConnection, moment: str) -> None:
+    """`moment` is an SQL expression."""
     for function, type_name in _CLOCKS.items():
-        connection.execute(f"CREATE TEMP MACRO \"{function}\"() AS CAST('{day}' AS {type_name})")
+        connection.execute(f'CREATE TEMP MACRO "{function}"() AS CAST({moment} AS {type_name})')
     connection.execute(
-        f"CREATE TEMP MACRO age(since) AS system.main.age(TIMESTAMP '{day}', CAST(since AS TIMESTAMP)), "
+        f"CREATE TEMP MACRO age(since) AS system.main.age(CAST({moment} AS TIMESTAMP), CAST(since AS TIMESTAMP)), "
         "(later, earlier) AS system.main.age(later, earlier)"
     )
-    connection.execute(f"CREATE TEMP MACRO ago(span) AS TIMESTAMPTZ '{day}' - CAST(span AS INTERVAL)")
+    connection.execute(f"CREATE TEMP MACRO ago(span) AS CAST({moment} AS TIMESTAMPTZ) - CAST(span AS INTERVAL)")
 
 
 @contextmanager
@@ -75,6 +81,17 @@ def interruptible(connection: duckdb.DuckDBPyConnection) -> Iterator[duckdb.Duck
                 raise
             connection.interrupt()
             raise KeyboardInterrupt from None
+
+
+@contextmanager
+def time_limit(connection: duckdb.DuckDBPyConnection, seconds: float) -> Iterator[None]:
+    """Interrupts the query that is running when the time is up."""
+    timer = threading.Timer(seconds, connection.interrupt)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def literal(text: str) -> str:

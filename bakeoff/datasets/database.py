@@ -1,6 +1,6 @@
 """Builds a task's DuckDB file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,11 +8,13 @@ import duckdb
 
 from bakeoff.datasets.connection import identifier
 from bakeoff.datasets.conversion import typed_select
-from bakeoff.datasets.formats import parts_of, stage, table_name
+from bakeoff.datasets.decoding import reporting_file_errors
+from bakeoff.datasets.formats import format_of, parts_of, stage, table_name
+from bakeoff.datasets.query_result import open_for_truth
 from bakeoff.datasets.source import DataSource
-from bakeoff.datasets.staging import Workspace, open_workspace
-from bakeoff.datasets.text import reading
+from bakeoff.datasets.staging import StagingWorkspace, open_workspace
 from bakeoff.domain.base import digest
+from bakeoff.domain.names import nfc
 from bakeoff.domain.task import Column, Table
 from bakeoff.errors import InputError
 
@@ -20,18 +22,35 @@ from bakeoff.errors import InputError
 def build_database(sources: Mapping[str, DataSource], path: Path) -> tuple[tuple[Table, ...], list[str]]:
     """Loads each source as a table of a new file at `path`. Also returns notes on all that was left out or retyped."""
     tables, notes = [], []
-    with new_database(path) as workspace:
+    with _new_database(path) as workspace:
         for name, part in _named_parts(sources).items():
-            notes += load_table(workspace, name, part)
-            tables.append(describe_table(workspace.connection, name))
+            notes += _load_table(workspace, name, part)
+            tables.append(_describe_table(workspace.connection, name))
     return tuple(tables), notes
 
 
+def untyped_columns(
+    tables: Sequence[Table], sources: Mapping[str, DataSource], path: Path
+) -> Iterator[tuple[str, list[str]]]:
+    """For each of `tables` that has any, the columns that are text only because no value shows their type."""
+    parts = _named_parts(sources) if tables else {}
+    for table in tables:
+        source = parts[table.name]
+        if format_of(source.file) in ("parquet", "duckdb"):
+            continue
+        declared = {nfc(name).casefold() for name in source.types}
+        with open_for_truth(path) as connection:
+            (counts,) = connection.execute(f"SELECT count(COLUMNS(*)) FROM {identifier(table.name)}").fetchall()
+        empty = (column.name for column, count in zip(table.columns, counts, strict=True) if not count)
+        if names := [name for name in empty if name.casefold() not in declared]:
+            yield table.name, names
+
+
 @contextmanager
-def new_database(path: Path) -> Iterator[Workspace]:
+def _new_database(path: Path) -> Iterator[StagingWorkspace]:
     """Replaces the file at `path` only once the new one is whole."""
     partial = path.with_name(f"partial-{path.name}")
-    with reading(path):
+    with reporting_file_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.unlink(missing_ok=True)
         try:
@@ -46,7 +65,7 @@ def new_database(path: Path) -> Iterator[Workspace]:
             partial.with_name(f"{partial.name}.wal").unlink(missing_ok=True)
 
 
-def load_table(workspace: Workspace, name: str, part: DataSource) -> list[str]:
+def _load_table(workspace: StagingWorkspace, name: str, part: DataSource) -> list[str]:
     with stage(workspace, part) as staged:
         query = typed_select(workspace.connection, staged, part)
         ((rows,),) = workspace.connection.execute(f"CREATE TABLE {identifier(name)} AS {query}").fetchall()
@@ -70,7 +89,7 @@ def _named_parts(sources: Mapping[str, DataSource]) -> dict[str, DataSource]:
     return dict(named.values())
 
 
-def describe_table(connection: duckdb.DuckDBPyConnection, name: str) -> Table:
+def _describe_table(connection: duckdb.DuckDBPyConnection, name: str) -> Table:
     """Its digest adds up the MD5 of each row's text: one scan, in any row order, and the same in every DuckDB."""
     described = connection.execute(f"DESCRIBE {identifier(name)}").fetchall()
     columns = tuple(Column(name=row[0], type=row[1]) for row in described)

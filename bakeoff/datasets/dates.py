@@ -1,11 +1,11 @@
-"""The readings of a column as dates or timestamps."""
+"""Parsers for a column of dates or timestamps."""
 
 import re
 from collections.abc import Collection
 from typing import get_args
 
+from bakeoff.datasets.column_parsers import ColumnParser, all_match, matches
 from bakeoff.datasets.connection import literal
-from bakeoff.datasets.readings import Reading, all_match, matches
 from bakeoff.datasets.source import DateOrder
 
 _ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) ?(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(\d\d):?(\d\d)?)$"
@@ -24,18 +24,18 @@ _SERIAL = r"[1-7]\d{4}(\.\d+)?"
 _COMPACT = r"(19|20)\d{6}( \d\d:\d\d:\d\d)?"
 
 
-def date_readings(cells: Collection[str], expected: DateOrder | None) -> list[Reading]:
+def date_parsers(cells: Collection[str], expected: DateOrder | None) -> list[ColumnParser]:
     """The ways that all of `cells` are dates: one for each order of day, month and year that they allow."""
     zoned = any(map(_ZONED.search, cells))
-    wordy = any(re.search(_ORDINAL, cell) for cell in cells)
-    local = {re.sub(_ORDINAL, r"\1\2", _ZONED.sub(r"\1", cell)) for cell in cells} if zoned or wordy else cells
-    readings: dict[frozenset[str], Reading] = {}
+    has_ordinals = any(re.search(_ORDINAL, cell) for cell in cells)
+    local = {re.sub(_ORDINAL, r"\1\2", _ZONED.sub(r"\1", cell)) for cell in cells} if zoned or has_ordinals else cells
+    parsers: dict[frozenset[str], ColumnParser] = {}
     for order in get_args(DateOrder):
         if formats := _formats(local, order):
-            if order == "year-first" != expected and readings and not _years_lead(local):
+            if order == "year-first" != expected and parsers and not _years_lead(local):
                 continue
-            readings.setdefault(formats, _reading(formats, order, zoned, wordy))
-    return list(readings.values())
+            parsers.setdefault(formats, _parser(formats, order, zoned, has_ordinals))
+    return list(parsers.values())
 
 
 def order_of(cell: str) -> list[DateOrder]:
@@ -43,13 +43,15 @@ def order_of(cell: str) -> list[DateOrder]:
     return [order for order in get_args(DateOrder) if _format(cell, order)]
 
 
-def coded_date_readings(cells: Collection[str]) -> list[Reading]:
+def coded_date_parsers(cells: Collection[str]) -> list[ColumnParser]:
     """Dates that look like numbers, and so are read only when `types` asks: 20240131, or a spreadsheet's 45322."""
     if all_match(_COMPACT, cells):
-        return [Reading("TIMESTAMP", matches(_COMPACT), lambda c: f"try_strptime({c}, ['%Y%m%d', '%Y%m%d %H:%M:%S'])")]
+        return [
+            ColumnParser("TIMESTAMP", matches(_COMPACT), lambda c: f"try_strptime({c}, ['%Y%m%d', '%Y%m%d %H:%M:%S'])")
+        ]
     if all_match(_SERIAL, cells):
         since = "TIMESTAMP '1899-12-30' + to_seconds(round(TRY_CAST({} AS DOUBLE) * 86400))"
-        return [Reading("TIMESTAMP", matches(_SERIAL), since.format)]
+        return [ColumnParser("TIMESTAMP", matches(_SERIAL), since.format)]
     return []
 
 
@@ -107,12 +109,12 @@ def _years_lead(cells: Collection[str]) -> bool:
     return len({part[1] for part in parts}) <= len({part[4] for part in parts})
 
 
-def _reading(formats: frozenset[str], order: DateOrder, zoned: bool, wordy: bool) -> Reading:
+def _parser(formats: frozenset[str], order: DateOrder, zoned: bool, has_ordinals: bool) -> ColumnParser:
     type_name = "TIMESTAMP" if any("%M" in spelled for spelled in formats) else "DATE"
 
     def value(cell: str) -> str:
         local = rf"regexp_replace({cell}, {literal(_ZONE)}, '\1')" if zoned else cell
-        local = rf"regexp_replace({local}, {literal(_ORDINAL)}, '\1\2', 'g')" if wordy else local
+        local = rf"regexp_replace({local}, {literal(_ORDINAL)}, '\1\2', 'g')" if has_ordinals else local
         # %Y would take 24 for the year 24, so formats with %y go first. DuckDB's %z lets 31 February through.
         ordered = sorted(formats, key=lambda spelled: ("%Y" in spelled, spelled))
         moment = f"coalesce({', '.join(f'try_strptime({local}, {literal(spelled)})' for spelled in ordered)})"
@@ -127,4 +129,4 @@ def _reading(formats: frozenset[str], order: DateOrder, zoned: bool, wordy: bool
     ordered = any(re.match(r"%[dmy].%[dm]", spelled) for spelled in formats)
     notes = ["has time zones, and is stored in UTC"] * zoned
     notes += ["has two-digit years, read as 1969 to 2068"] * any("%y" in spelled for spelled in formats)
-    return Reading(type_name, fits, value, order if ordered else None, "; it ".join(notes) or None)
+    return ColumnParser(type_name, fits, value, order if ordered else None, "; it ".join(notes) or None)

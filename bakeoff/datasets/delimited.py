@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from bakeoff.datasets.layout import HEAD_ROWS, Grid, Line, find_grid, is_figure
+from bakeoff.datasets.decoding import TextFile
+from bakeoff.datasets.find_table import HEAD_ROWS, RawTable, SourceRow, find_grid, is_figure
 from bakeoff.datasets.source import DataSource
-from bakeoff.datasets.text import Text
 from bakeoff.errors import InputError
 
 MAX_CELL = 16_000_000
@@ -18,7 +18,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.I)
 _OTHER_FORMAT = re.compile(r"\s*<(\?xml|html|!doctype|table)|%PDF|.{0,200}?[\x00-\x08]", re.I)
 
 
-def read_delimited(text: Text, source: DataSource) -> tuple[Grid, str]:
+def read_delimited(text: TextFile, source: DataSource) -> tuple[RawTable, str]:
     """The file's table, and its separator."""
     csv.field_size_limit(MAX_CELL)
     head = list(islice(text, HEAD_ROWS + (source.header_row or 0)))
@@ -32,8 +32,7 @@ def read_delimited(text: Text, source: DataSource) -> tuple[Grid, str]:
     else:
         separator = _separator(head[(source.header_row or 1) - 1 :], is_header_known=bool(source.header_row))
     grid = find_grid(_lines(chain(head, text), separator, source), source)
-    if text.saved_as == "cp1252" and not source.encoding:
-        grid.notes.append("it is not UTF-8, and is read as Windows-1252 (`encoding` sets another).")
+    grid.notes.extend(text.notes)
     return grid, separator
 
 
@@ -53,7 +52,7 @@ def _separator(lines: list[str], *, is_header_known: bool) -> str:
     return best
 
 
-def _lines(text: Iterable[str], separator: str, source: DataSource) -> Iterator[Line]:
+def _lines(text: Iterable[str], separator: str, source: DataSource) -> Iterator[SourceRow]:
     row: list[str] = []
 
     def recorded() -> Iterator[str]:
@@ -66,7 +65,7 @@ def _lines(text: Iterable[str], separator: str, source: DataSource) -> Iterator[
         for cells in csv.reader(recorded(), delimiter=separator, skipinitialspace=True):
             if len(row) > 1:
                 _refuse_stray_quote(row, separator)
-            yield Line(number, cells)
+            yield SourceRow(number, cells)
             number += len(row)
             row.clear()
     except csv.Error as error:

@@ -9,18 +9,18 @@ from pathlib import Path
 import duckdb
 
 from bakeoff.datasets.connection import literal
-from bakeoff.datasets.layout import MAX_COLUMNS, column_names
+from bakeoff.datasets.decoding import TextFile
+from bakeoff.datasets.find_table import MAX_COLUMNS, column_names
 from bakeoff.datasets.source import DataSource
-from bakeoff.datasets.staging import RAW, Staged, Workspace, file_literal, stage_text
-from bakeoff.datasets.text import Text
+from bakeoff.datasets.staging import RAW, StagedTable, StagingWorkspace, file_literal, stage_text
 from bakeoff.errors import InputError
 
 MAX_DOCUMENT_BYTES = 200_000_000
 
 
-def is_json_lines(source: DataSource) -> bool:
+def _is_json_lines(source: DataSource) -> bool:
     """By content, since many a .json file holds an object on each line, and some .jsonl files hold one list."""
-    with Text(source.file, source.encoding) as file:
+    with TextFile(source.file, source.encoding) as file:
         first, second = islice(chain(filter(None, map(str.strip, file)), ["", ""]), 2)
     if not first:
         raise InputError(f"{source.file}: it is empty.")
@@ -31,28 +31,29 @@ def is_json_lines(source: DataSource) -> bool:
 
 def json_tables(source: DataSource) -> list[str]:
     """The keys of a document's lists of objects, as in {"orders": [...], "customers": [...]}."""
-    document = None if is_json_lines(source) else _document(source)
+    document = None if _is_json_lines(source) else _document(source)
     if not isinstance(document, dict):
         return []
     return [key for key, value in document.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
 
 
-def stage_json(workspace: Workspace, source: DataSource) -> Staged:
+def stage_json(workspace: StagingWorkspace, source: DataSource) -> StagedTable:
     lines = workspace.folder / "objects.jsonl"
-    with lines.open("w", encoding="utf-8") as copy:
-        if is_json_lines(source):
-            with Text(source.file, source.encoding) as file:
-                shutil.copyfileobj(file, copy)
+    with lines.open("w", encoding="utf-8") as copy, TextFile(source.file, source.encoding) as file:
+        if _is_json_lines(source):
+            shutil.copyfileobj(file, copy)
         else:
             copy.writelines(json.dumps(item) + "\n" for item in _items(source))
     try:
-        return _stage_objects(workspace.connection, lines, source)
+        return _stage_objects(workspace.connection, lines, source, file.notes)
     except duckdb.InvalidInputException:
         _name_bad_line(source)
         raise
 
 
-def _stage_objects(connection: duckdb.DuckDBPyConnection, lines: Path, source: DataSource) -> Staged:
+def _stage_objects(
+    connection: duckdb.DuckDBPyConnection, lines: Path, source: DataSource, notes: list[str]
+) -> StagedTable:
     objects = f"read_ndjson_objects({file_literal(lines)}, hive_partitioning = false)"
     connection.execute(f"CREATE OR REPLACE TEMP TABLE {RAW} AS SELECT json, json_keys(json) AS keys FROM {objects}")
     shapes = f"SELECT keys, arg_min(json, rowid) FROM {RAW} GROUP BY 1 ORDER BY min(rowid) LIMIT 100000"
@@ -69,9 +70,8 @@ def _stage_objects(connection: duckdb.DuckDBPyConnection, lines: Path, source: D
     cells = ", ".join(f"cells[{position + 1}] AS c{position}" for position in range(len(keys)))
     values = f"SELECT json_extract_string(json, [{pointers}]) AS cells FROM {objects}"
     stage_text(connection, f"SELECT {cells} FROM ({values})", len(keys))
-    notes: list[str] = []
     columns = {name: f"c{position}" for position, name in enumerate(column_names(list(keys), notes))}
-    return Staged(columns, notes, verbatim=True, decimal_points=True, declared_text=frozenset(text))
+    return StagedTable(columns, notes, verbatim=True, decimal_points=True, declared_text=frozenset(text))
 
 
 def _items(source: DataSource) -> Iterator[object]:
@@ -86,13 +86,13 @@ def _items(source: DataSource) -> Iterator[object]:
 def _document(source: DataSource) -> object:
     if source.file.stat().st_size > MAX_DOCUMENT_BYTES:
         raise InputError(f"{source.file}: a JSON file may be {MAX_DOCUMENT_BYTES // 10**6} MB. Save it as JSON Lines.")
-    with Text(source.file, source.encoding) as file:
+    with TextFile(source.file, source.encoding) as file:
         return _parse(file.read(), source.file, 1)
 
 
 def _name_bad_line(source: DataSource) -> None:
-    with Text(source.file, source.encoding) as file:
-        for number, line in enumerate(file if is_json_lines(source) else (), 1):
+    with TextFile(source.file, source.encoding) as file:
+        for number, line in enumerate(file if _is_json_lines(source) else (), 1):
             if line.strip():
                 _parse(line.rstrip(), source.file, number)
 

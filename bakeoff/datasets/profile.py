@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import duckdb
 
 from bakeoff.datasets.connection import identifier
-from bakeoff.datasets.query import as_cell, kind_of
+from bakeoff.datasets.query_result import as_cell, kind_of
 from bakeoff.domain.base import Cell
 from bakeoff.domain.rubric import ColumnKind
 from bakeoff.domain.task import Column, Table

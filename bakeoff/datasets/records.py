@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bakeoff.datasets.conversion import typed_select
+from bakeoff.datasets.decoding import TextFile
 from bakeoff.datasets.delimited import read_delimited
+from bakeoff.datasets.find_table import RawTable, column_names
 from bakeoff.datasets.formats import format_of, only_part, parts_of, stage
-from bakeoff.datasets.grids import fitted_rows
-from bakeoff.datasets.layout import Grid, column_names
-from bakeoff.datasets.query import Rows, fetch_rows
-from bakeoff.datasets.source import DataSource
+from bakeoff.datasets.query_result import QueryResult, fetch_rows
+from bakeoff.datasets.sheets import fitted_rows
+from bakeoff.datasets.source import BareFile, DataSource
 from bakeoff.datasets.staging import RAW, open_workspace
-from bakeoff.datasets.text import Text
 from bakeoff.datasets.workbooks import read_sheet
 
 
@@ -25,7 +25,7 @@ class Records:
     notes: tuple[str, ...] = ()
 
 
-def read_rows(source: DataSource) -> Rows:
+def read_rows(source: DataSource) -> QueryResult:
     """The file's table, typed as it would be in `data`."""
     part = only_part(source)
     with open_workspace() as workspace, stage(workspace, part) as staged:
@@ -36,20 +36,21 @@ def read_rows(source: DataSource) -> Rows:
 
 def read_records(path: Path) -> Records:
     """The file's table, or a workbook's first sheet, with its text untouched."""
-    source = DataSource(file=path)
+    source = BareFile(file=path)
     match format_of(path):
         case "delimited":
-            return _from_grid(read_delimited(Text(path), source)[0], source)
+            return _from_grid(read_delimited(TextFile(path), source)[0], source)
         case "workbook":
             part = next(iter(parts_of(source).values()))
             return _from_grid(read_sheet(part).grid, part)
     with open_workspace() as workspace, stage(workspace, only_part(source)) as staged:
         cells = ", ".join(f"nullif(CAST({cell} AS VARCHAR), '')" for cell in staged.columns.values())
         rows = tuple(workspace.connection.execute(f"SELECT {cells} FROM {RAW}").fetchall())
-    return Records(tuple(staged.columns), rows, tuple(range(1, len(rows) + 1)))
+    notes = tuple(f"{source.place}: {note}" for note in staged.notes)
+    return Records(tuple(staged.columns), rows, tuple(range(1, len(rows) + 1)), notes)
 
 
-def _from_grid(grid: Grid, source: DataSource) -> Records:
+def _from_grid(grid: RawTable, source: DataSource) -> Records:
     header = grid.header.cells
     lines, rows = [], []
     for number, cells in fitted_rows(grid, source):

@@ -1,8 +1,10 @@
-"""DataSource: a file, and the settings that settle what the file itself leaves open."""
+"""A data file, with the settings for how to read it."""
 
 import codecs
+from collections.abc import Collection
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field, field_validator
 
@@ -25,6 +27,8 @@ class AmbiguousError(InputError):
 
 
 class DataSource(Frozen):
+    has_settings: ClassVar[bool] = True
+
     file: Path = Field(description="A CSV, TSV, Excel, JSON, JSON Lines, Parquet, SQLite or DuckDB file.")
     sheet: str | None = Field(None, description="The sheet of a workbook.")
     table: str | None = Field(None, description="The table of a SQLite or DuckDB file, or the key of a JSON list.")
@@ -48,3 +52,15 @@ class DataSource(Frozen):
         if self.sheet is not None:
             return f"{self.file}, sheet {self.sheet!r}"
         return str(self.file) if self.table is None else f"{self.file}, table {self.table!r}"
+
+
+class BareFile(DataSource):
+    """Named on a command line or as a list of cases, where there is no place for a setting. No message advises one."""
+
+    has_settings = False
+
+
+def name_hint(wanted: str, names: Collection[str]) -> str:
+    """For a setting that names a sheet, table or column that the file lacks."""
+    close = get_close_matches(wanted, names, 1)
+    return f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(map(repr, names))}."

@@ -1,4 +1,4 @@
-"""Staged: a file's rows in a temporary DuckDB table, before they are typed."""
+"""Staging: copies a file's rows into the temporary DuckDB table RAW, where their types are then worked out."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ _PADDING = r"[\s\pZ\x1a\x{200b}\x{feff}]+"
 
 
 @dataclass(frozen=True)
-class Workspace:
+class StagingWorkspace:
     """A connection that may read files, and a folder for what doesn't fit in memory."""
 
     connection: duckdb.DuckDBPyConnection
@@ -27,29 +27,29 @@ class Workspace:
 
 
 @dataclass(frozen=True)
-class Staged:
-    """Describes RAW."""
+class StagedTable:
+    """What RAW holds, and what its file says of types."""
 
     columns: dict[str, str]  # name -> its column in RAW
     notes: list[str] = field(default_factory=list)
     typed: bool = False  # the file's own types are kept
     verbatim: bool = False  # it has nulls of its own, so the word NULL is text
     decimal_points: bool = False  # its numbers were stored as numbers
-    likely_point: bool = False
+    comma_separated: bool = False  # so its decimal mark is probably a point
     declared_text: frozenset[str] = frozenset()
 
 
 @contextmanager
-def open_workspace(database: Path | None = None, *, beside: Path | None = None) -> Iterator[Workspace]:
+def open_workspace(database: Path | None = None, *, beside: Path | None = None) -> Iterator[StagingWorkspace]:
     """Large jobs keep their scratch folder `beside` their output, because /tmp is often held in memory."""
     with TemporaryDirectory(prefix=".loading-", dir=beside.parent if beside else None) as folder:
         config = {**OFFLINE, "memory_limit": MEMORY_LIMIT, "temp_directory": str(Path(folder, "spill"))}
         with interruptible(duckdb.connect(database or ":memory:", config=config)) as connection:
             connection.execute("SET enable_progress_bar = false")
-            yield Workspace(connection, Path(folder))
+            yield StagingWorkspace(connection, Path(folder))
 
 
-def spool_rows(workspace: Workspace, rows: Iterable[Sequence[object]], width: int) -> str:
+def spool_rows(workspace: StagingWorkspace, rows: Iterable[Sequence[object]], width: int) -> str:
     """A query for rows that come from Python, as text columns c0, c1 and so on. Short rows are padded with NULL."""
     # DuckDB reads a file hundreds of times faster than it takes inserts, and JSON keeps '' apart from NULL.
     path = workspace.folder / "rows.jsonl"

@@ -1,14 +1,14 @@
-"""Subtotals among the data, which every sum would count twice."""
+"""Removes subtotal rows, which every sum would count twice."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 
 import duckdb
 
-from bakeoff.datasets.asides import TOTAL_WORDS, Row, gaps_in, is_sum, may_be_total
 from bakeoff.datasets.connection import literal
-from bakeoff.datasets.layout import filled, is_figure, quote_rows
-from bakeoff.datasets.numbers import number_readings
+from bakeoff.datasets.find_table import filled, is_figure, quote_rows
+from bakeoff.datasets.non_data_rows import TOTAL_WORDS, Row, gaps_in, is_sum, may_be_total
+from bakeoff.datasets.number_columns import number_parsers
 from bakeoff.datasets.staging import RAW
 
 _MAX_SUBTOTALS = 20_000
@@ -16,7 +16,7 @@ _SAMPLE = 500
 
 
 def remove_subtotals(connection: duckdb.DuckDBPyConnection, cells: Sequence[str], notes: list[str]) -> None:
-    """Those that are named as totals, then those that have only figures. Each kind goes only if all of it adds up."""
+    """First rows labelled as totals, then rows of bare figures. Each kind is removed only if all its rows add up."""
     pattern = literal(rf"(?i)\x1f(({TOTAL_WORDS}):?[ \x1f]|[^\x1f]* ({TOTAL_WORDS}):?\x1f)")
     worded = f"regexp_matches(concat_ws(chr(31), '', {', '.join(cells)}, ''), {pattern})"
     named = _rows(connection, worded, may_be_total)
@@ -55,8 +55,8 @@ def _remove(connection: duckdb.DuckDBPyConnection, totals: Mapping[int, Row], no
 def _add_up(connection: duckdb.DuckDBPyConnection, column: str, stated: Mapping[int, str]) -> bool:
     """Whether each stated figure is the sum of its column since the top, or since an earlier one."""
     sample = connection.execute(f"SELECT {column} FROM {RAW} WHERE {column} ~ '.*\\d.*' LIMIT {_SAMPLE}").fetchall()
-    for reading in number_readings({*stated.values(), *(cell for (cell,) in sample)}):
-        value = reading.value(column)
+    for parser in number_parsers({*stated.values(), *(cell for (cell,) in sample)}):
+        value = parser.value(column)
         blocks = connection.execute(
             f"SELECT max({value}) FILTER (raw.rowid = total), coalesce(sum({value}) FILTER (raw.rowid < total), 0), "
             f"count(*) - 1 FROM (SELECT rowid, {column} FROM {RAW}) AS raw "

@@ -6,19 +6,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
+from zipfile import ZipFile, is_zipfile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from bakeoff.datasets.formulas import formula_notes
-from bakeoff.datasets.layout import Grid, Line, filled, find_grid
+from bakeoff.datasets.find_table import RawTable, SourceRow, filled, find_grid
 from bakeoff.datasets.source import DataSource
 from bakeoff.errors import InputError
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"\D{0,4}\d{1,3}\.\d{3}\D{0,4}")
+# Patterns for an .xlsx sheet's XML. Searching its bytes is much faster than parsing a large sheet again.
+_CELL = rb'<(?:\w+:)?c (?=[^>]*\br="(\w+)")'
+_FORMULA_NOTES = {
+    _CELL + rb'[^>]*\bt="e"': "an error such as #N/A or #DIV/0! in {} is read as empty.",
+    _CELL + rb'(?![^>]*\bt="str")[^>]*>\s*<f\b[^>]*(?:/>|>[^<]*</f>)\s*(?:<v ?/>|<v></v>)?\s*</c>': (
+        "a formula with no saved value in {} is read as empty. Open the workbook in a spreadsheet program and save it."
+    ),
+}
 
 
-class Sheet(NamedTuple):
-    grid: Grid
+class Worksheet(NamedTuple):
+    grid: RawTable
     typed_as_text: set[int]  # the columns whose 1.500 is someone's spelling, and not a stored number
 
 
@@ -32,11 +41,11 @@ def sheet_names(path: Path, *, every: bool) -> list[str]:
         return [name for name in visible if workbook.get_sheet_by_name(name).height]
 
 
-def read_sheet(source: DataSource) -> Sheet:
+def read_sheet(source: DataSource) -> Worksheet:
     with _opened(source.file) as workbook:
         sheet = workbook.get_sheet_by_name(source.sheet or "")
     grid = find_grid(_lines(sheet), source)
-    grid.notes.extend(formula_notes(source.file, sheet.name))
+    grid.notes.extend(_formula_notes(source.file, sheet.name))
     spelled, stored = set(), set()
     for values in sheet.iter_rows():
         for position, value in enumerate(values):
@@ -44,7 +53,7 @@ def read_sheet(source: DataSource) -> Sheet:
                 stored.add(position)
             elif isinstance(value, str) and _THOUSANDS_OR_DECIMALS.fullmatch(value):
                 spelled.add(position)
-    return Sheet(grid, spelled - stored)
+    return Worksheet(grid, spelled - stored)
 
 
 @contextmanager
@@ -59,7 +68,7 @@ def _opened(path: Path) -> Iterator[CalamineWorkbook]:
         ) from None
 
 
-def _lines(sheet: CalamineSheet) -> Iterator[Line]:
+def _lines(sheet: CalamineSheet) -> Iterator[SourceRow]:
     if not sheet.start:
         return
     left = sheet.start[1]
@@ -76,7 +85,7 @@ def _lines(sheet: CalamineSheet) -> Iterator[Line]:
             for position in repeats[row]:
                 cells[position] = previous[position]
         previous = cells if row not in repeats or filled(cells) else previous
-        yield Line(row + 1, cells)
+        yield SourceRow(row + 1, cells)
 
 
 def _text(value: object) -> str:
@@ -91,3 +100,29 @@ def _text(value: object) -> str:
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case _:
             return str(value)
+
+
+def _formula_notes(path: Path, sheet: str) -> list[str]:
+    """Names the cells that hold an error or no saved value, since calamine gives those as empty."""
+    xml = _sheet_xml(path, sheet)
+    notes = []
+    for pattern, note in _FORMULA_NOTES.items():
+        if cells := re.findall(pattern, xml):
+            more = f" and {len(cells) - 3:,} more" if len(cells) > 3 else ""
+            notes.append(note.format(b", ".join(cells[:3]).decode() + more))
+    return notes
+
+
+def _sheet_xml(path: Path, sheet: str) -> bytes:
+    """Empty for the other kinds of workbook."""
+    if not is_zipfile(path):
+        return b""
+    with ZipFile(path) as archive:
+        try:
+            sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+            links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+            ids = {each.get("name"): value for each in sheets for key, value in each.items() if key.endswith("}id")}
+            target = {link.get("Id"): link.get("Target", "") for link in links}[ids[sheet]]
+            return archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+        except (KeyError, ElementTree.ParseError):
+            return b""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, ValidationInfo, field_validator
 
 from bakeoff.domain.base import Frozen
+from bakeoff.domain.credentials import StoredCommand, StoredUrl
 
 LASTING_WRITE_RATES = ("cache_write_1h", "cache_write_12h")
 CACHE_RATES = ("cached_input", "cache_write", *LASTING_WRITE_RATES)
@@ -26,9 +27,14 @@ class LongContextRates(Rates):
     from_tokens: int  # a call with at least this many input tokens is priced whole at these rates
 
 
+class OffPeak(Rates):
+    minutes: tuple[tuple[int, int], ...]  # when they hold: from and until, counted from Monday 00:00 UTC
+
+
 class Price(Rates):
     long_context: tuple[LongContextRates, ...] = ()
     unknown_from_tokens: int | None = None  # where a long-context tier starts whose rates the list lacks
+    off_peak: OffPeak | None = None
     service_tiers: dict[str, "Price"] = {}  # for a reply that names its tier; if empty, the tier makes no difference
 
     @property
@@ -64,7 +70,7 @@ class ModelSpec(Frozen):
     name: str
     model: str
     params: dict[str, JsonValue] = {}
-    base_url: str | None = None
+    base_url: StoredUrl | None = None
     api_key_env: str | None = None  # at a base_url, the only key that is sent
     key_optional: bool = False  # --base-url sends BAKEOFF_API_KEY only if it is set
     price: Price | None = None
@@ -73,7 +79,7 @@ class ModelSpec(Frozen):
 class CommandSpec(Frozen):
     kind: Literal["command"] = "command"
     name: str
-    command: tuple[str, ...]
+    command: StoredCommand
     folder: str  # where it runs: beside the config file
     timeout: float | None = None  # in place of the run's
 
@@ -81,7 +87,7 @@ class CommandSpec(Frozen):
 class ServiceSpec(Frozen):
     kind: Literal["service"] = "service"
     name: str
-    url: str
+    url: StoredUrl
     headers_env: dict[str, str] = {}  # header -> name of the variable that holds its value
     timeout: float | None = None
 

@@ -1,4 +1,4 @@
-"""What `run --dry-run` foresees. Its fields are the public JSON."""
+"""The cost estimate of `run --dry-run`. Its fields are the public JSON."""
 
 from bakeoff.domain.base import Frozen
 

@@ -16,6 +16,14 @@ class TagDetail(Frozen):
     cases: int
 
 
+class PassK(Frozen):
+    """The chance, from 0 to 1, of scoring 100 on a case k times in a row."""
+
+    k: int
+    chance: float
+    chance_ci: Interval | None
+
+
 class Row(Frozen):
     rank: int
     model: str
@@ -49,13 +57,17 @@ class Row(Frozen):
     seconds_p95: float | None
     repeat_noise: float | None  # the standard deviation of a case's score between repeats
     always_right_share: float | None  # of cases, from 0 to 1
+    unsure: int  # trials whose score is a guess
+    task_range: Interval | None  # the task score if all of those were wrong, and if all were right
     unreadable: int
+    substitutes: dict[str, int]  # other models that answered in its place, and in how many trials
     overrides: int
     missing_verdicts: int
     checks_passed: int
     checks_total: int
     tags: dict[str, float]
     tag_details: dict[str, TagDetail]
+    pass_k: tuple[PassK, ...] = ()  # by rising k; empty without repeats
 
 
 class Rival(Frozen):
@@ -75,6 +87,54 @@ class PairedTest(Frozen):
     strongest: Rival  # the other model with the highest score
     alternative: Rival | None  # the cheapest model that can't be told from the default, if it is cheaper
     alternative_margin: float | None  # at which the alternative would be the default
+    alternative_more_cases: int | None = None  # about how many more would tell the alternative from the default
+
+
+class Current(Frozen):
+    """The default beside the model in production. A change is the default's figure less that model's."""
+
+    model: str
+    verdict: Literal["keep", "switch", "undecided"]
+    task_change: float | None = None
+    task_change_ci: Interval | None = None
+    saving_usd: float | None = None  # a trial; below 0 the default costs more
+    monthly_saving_usd: float | None = None
+    shortfall: float | None = None  # the most that the default trails it by, 95% sure
+    more_cases: int | None = None  # about how many more would make it a switch
+    worse_cases: tuple[str, ...] = ()  # under the default, the widest gap first
+    better_cases: tuple[str, ...] = ()
+
+
+class Saving(Frozen):
+    """What the default saves. Below 0 it costs more."""
+
+    against: str
+    usd: float  # a trial
+    usd_ci: Interval | None
+    monthly_usd: float | None
+    share: float | None  # of the other model's cost
+
+
+class Failure(Frozen):
+    """A trial that the default did not get right."""
+
+    case: str
+    repeat: int
+    question: str | None  # shortened; an import has none
+    task: float
+    sure: bool
+    summary: str  # what went wrong, if that is known
+    passed_by: str | None  # a model that got the case right
+
+
+class Decision(Frozen):
+    """What every format opens with, in this order."""
+
+    headline: str
+    firm: bool  # False: undecided, provisional, on thin evidence, or with no default
+    saving: str | None
+    bill: str | None
+    risk: tuple[str, ...]  # the change from the model in production, and how sure the default is
 
 
 class Leaderboard(Frozen):
@@ -84,6 +144,7 @@ class Leaderboard(Frozen):
     provisional: bool
     spend_usd: float
     judge_usd: float
+    user_usd: float = 0  # on simulated users
     rows: tuple[Row, ...]
     recommendation: str  # one sentence
     confidence: tuple[str, ...]  # why, and how sure it is, in plain words
@@ -94,6 +155,12 @@ class Leaderboard(Frozen):
     cases: int
     judge: str | None
     policy: Policy
+    decision: Decision
+    current: Current | None
+    saving: Saving | None
+    failures: tuple[Failure, ...]  # three at most
+    repriced: bool = False  # costs are at today's prices
+    out_of_date: bool = False  # today's prices would change the default
 
     @property
     def scripted(self) -> bool:

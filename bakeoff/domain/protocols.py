@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple, Protocol
 
+from bakeoff.domain.candidate import ModelSpec
 from bakeoff.domain.result import Result
 from bakeoff.domain.run import Harness
-from bakeoff.domain.task import Message
-from bakeoff.domain.trial import Step, ToolResult, Trial, TrialKey
+from bakeoff.domain.task import Message, User
+from bakeoff.domain.trial import Event, Payer, Step, ToolResult, Trial, TrialKey, UserTurn
 
-AttemptEnd = Literal["replied", "rate_limited", "failed", "out_of_time"]
+AttemptEnd = Literal["replied", "rate_limited", "failed", "out_of_time", "abandoned"]  # abandoned: with its process
 
 
-class Pacer(Protocol):
+class CallLimiter(Protocol):
     """Says when a paid call may start. It serves one call at a time; every `admit` is followed by a `release`."""
 
     async def admit(self, request_size: int) -> None:
@@ -24,8 +25,21 @@ class Pacer(Protocol):
         """Sleeps between attempts without holding up other models."""
 
 
+class SharedLimiter(CallLimiter, Protocol):
+    """For a trial that calls other models too, or makes several calls at once."""
+
+    def for_call(self, other: ModelSpec | None, payer: Payer = "agent") -> "SharedLimiter":
+        """A limiter for one more call on this trial's account: to the candidate, or to an `other` model."""
+
+    async def queued(self) -> float:
+        """The seconds that such a call waited at a local server. It may take other calls' replies to tell."""
+
+    def check_for_suspend(self) -> None:
+        """Leaves the trial unfinished if bakeoff has been suspended since its latest call."""
+
+
 class Journal(Protocol):
-    async def record(self, record: Step | ToolResult) -> None:
+    async def record(self, record: Event) -> None:
         """Stores it before returning."""
 
 
@@ -37,6 +51,11 @@ class Assignment(NamedTuple):
     prompt: tuple[Message, ...]
     steps: tuple[Step, ...] = ()  # stored earlier, from 0 with none left out
     tool_results: tuple[ToolResult, ...] = ()  # stored earlier; any may be missing
+    marker: str = ""  # starts the system prompt, to keep it out of other trials' cache
+    shared_marker: str = ""  # the same for a model that an agent calls under every candidate
+    user: User | None = None
+    user_turns: tuple[UserTurn, ...] = ()  # stored earlier, from 0
+    json_keys: tuple[str, ...] = ()  # of an expected JSON answer, to tell it from a reply's envelope; never sent
 
 
 class Answerer(Protocol):
@@ -45,7 +64,7 @@ class Answerer(Protocol):
     @property
     def harness(self) -> Harness: ...
 
-    async def answer(self, assignment: Assignment, pacer: Pacer, journal: Journal) -> Trial:
+    async def answer(self, assignment: Assignment, limiter: CallLimiter, journal: Journal) -> Trial:
         """Returns an unfinished Trial for one crashed pipeline; lets UnfinishedError and HaltedError through."""
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bakeoff.domain.grade import Grade
-from bakeoff.domain.trial import CostSource, Outcome, TrialKey
+from bakeoff.domain.trial import CostSource, Mishap, Outcome, TrialKey
 
 
 class Result(NamedTuple):
@@ -23,6 +23,13 @@ class Result(NamedTuple):
     output_tokens: int | None = None
     grade: Grade | None = None  # None for an imported result
     override: str | None = None  # the user's reason
+    mishap: Mishap | None = None
+    substitute: str | None = None  # another model that answered in its place
+
+    @property
+    def sure(self) -> bool:
+        """False while the score is a guess."""
+        return self.override is not None or self.grade is None or self.grade.sure
 
     @property
     def key(self) -> TrialKey:
@@ -37,3 +44,4 @@ class Spend(NamedTuple):
     unpriced_calls: int = 0
     charged: frozenset[str] = frozenset()  # the candidates that have a line in the ledger
     hung_up_on: frozenset[str] = frozenset()  # those that had a call cut off by the time limit
+    user_usd: float = 0  # on simulated users, inside the total

@@ -1,8 +1,10 @@
-"""Rubric: truth tables and tiers, weighted criteria, and must or must-not checks."""
+"""Rubric: truth tables and tiers, other expectations, weighted criteria, and must or must-not checks."""
 
 from typing import Literal
 
-from bakeoff.domain.base import Cell, Frozen
+from pydantic import JsonValue
+
+from bakeoff.domain.base import Cell, Frozen, omitted_if
 
 ColumnKind = Literal["text", "integer", "number", "boolean", "date", "timestamp"]
 
@@ -20,6 +22,8 @@ class Truth(Frozen):
     multiset: bool = False  # from `expect:`, where keys may repeat or be absent
     from_file: bool = False  # so its numbers hold only the digits that the file has
     sql: str | None = None
+    decimals: int | None = omitted_if(None)  # the decimal places of a typed value: 2 for 12.50
+    standings: tuple[int, ...] = omitted_if(())  # each row's rank under the SQL's ORDER BY; ties share one
 
     @property
     def measures(self) -> tuple[str, ...]:
@@ -44,13 +48,14 @@ class Criterion(Frozen):
 
 
 class Check(Frozen):
-    """A must or must-not: a regular expression or a judged criterion, reported beside the score."""
+    """A must or must-not: a regular expression, a judged criterion or a tool call, reported beside the score."""
 
     name: str
     must: bool
     pattern: str | None = None
     criterion: str | None = None
     blocking: bool = False
+    call: str | None = omitted_if(None)  # a tool's name
 
 
 class Rubric(Frozen):
@@ -60,6 +65,7 @@ class Rubric(Frozen):
     depth: tuple[Rule, ...] = ()
     criteria: tuple[Criterion, ...] = ()
     checks: tuple[Check, ...] = ()
+    expect: dict[str, JsonValue] = omitted_if({})  # by the name of the grader that reads it
 
     @property
     def needs_judge(self) -> bool:

@@ -1,21 +1,23 @@
-"""Anthropic wants a turn's blocks back as they came. LiteLLM sorts them: thinking, then one text, then the calls."""
+"""Sends a turn's blocks back to Claude in their original order. LiteLLM would sort them: thinking, text, calls."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from bakeoff.gateway.values import dig
+from bakeoff.gateway.json_fields import dig
+
+_Json = dict[str, Any]
 
 _FIELD = "block_order"
 _RANKS = {"thinking": 0, "redacted_thinking": 0, "text": 1, "tool_use": 2}
 _CALL = {"type": "tool_use"}  # a place for a call, which goes back as the history has it, under its unique id
 
-Orders = dict[str, list[dict[str, Any]]]  # by the turn's first signature
 
-
-def note_order(message: dict[str, Any], blocks: Any) -> None:
+def note_order(message: _Json, body: Any) -> None:
     """Keeps the blocks in the message, and so in the stored step, if LiteLLM would not send them back the same."""
-    if not isinstance(blocks, list) or not _signature(blocks):
+    blocks = dig(body, "content")
+    if isinstance(of_bedrock := dig(body, "output", "message", "content"), list):
+        blocks = list(map(_from_bedrock, of_bedrock))
+    if not isinstance(blocks, list) or not any(dig(block, "signature") or dig(block, "data") for block in blocks):
         return
     kept = [block for block in blocks if dig(block, "type") != "text" or str(block.get("text") or "").strip()]
     ranks = [_RANKS.get(str(dig(block, "type")), -1) for block in kept]
@@ -24,26 +26,30 @@ def note_order(message: dict[str, Any], blocks: Any) -> None:
         message["provider_specific_fields"] = {**(message.get("provider_specific_fields") or {}), _FIELD: order}
 
 
-def noted_orders(messages: Sequence[Mapping[str, Any]]) -> Orders:
-    orders = (dig(message, "provider_specific_fields", _FIELD) for message in messages)
-    return {_signature(order): order for order in orders if order}
+def in_order(messages: list[_Json]) -> Iterator[_Json]:
+    """Splits each turn that has a noted order into a message for each block. LiteLLM joins them in that order."""
+    for message in messages:
+        order, calls = dig(message, "provider_specific_fields", _FIELD), list(message.get("tool_calls") or ())
+        if not order or len(calls) != order.count(_CALL):
+            yield message
+            continue
+        for block in order:
+            part = {"role": "assistant", "content": block.get("text")}
+            if block == _CALL:
+                yield part | {"tool_calls": [calls.pop(0)]}
+            else:
+                yield part if block["type"] == "text" else part | {"thinking_blocks": [block]}
 
 
-def in_order(request: bytes, orders: Orders) -> bytes:
-    """LiteLLM's request, with those turns put back as they came."""
-    body = json.loads(request)
-    for turn in body.get("messages", ()):
-        blocks = turn["content"]
-        if isinstance(blocks, list) and (order := orders.get(_signature(blocks))):
-            calls = [block for block in blocks if block["type"] == "tool_use"]
-            if len(calls) == order.count(_CALL):
-                turn["content"] = [calls.pop(0) if block == _CALL else block for block in order]
-                # A mark for the prompt cache must not be lost with the text that bore it.
-                if mark := next((b["cache_control"] for b in blocks if "text" in b and "cache_control" in b), None):
-                    turn["content"][-1] = {**turn["content"][-1], "cache_control": mark}
-    return json.dumps(body).encode()
+def as_bedrock_takes_them(blocks: list[_Json]) -> list[_Json]:
+    """In place of LiteLLM's sorting. Bedrock only refuses text after a call, and the thinking must not move."""
+    first = next((at for at, block in enumerate(blocks) if "toolUse" in block), len(blocks))
+    return blocks[:first] + sorted(blocks[first:], key=lambda block: "text" not in block)
 
 
-def _signature(blocks: list[Any]) -> str:
-    signatures = (dig(block, "signature") or dig(block, "data") for block in blocks)
-    return next((signature for signature in signatures if isinstance(signature, str)), "")
+def _from_bedrock(block: Any) -> Any:
+    if thought := dig(block, "reasoningContent", "reasoningText"):
+        return {"type": "thinking", "thinking": dig(thought, "text") or "", "signature": dig(thought, "signature")}
+    if hidden := dig(block, "reasoningContent", "redactedContent"):
+        return {"type": "redacted_thinking", "data": hidden}
+    return _CALL if dig(block, "toolUse") else {"type": "text", "text": dig(block, "text")}

@@ -1,4 +1,4 @@
-"""What a provider itself says in an error. Errors also echo prompts and models' text, which may hold any words."""
+"""Extracts the provider's own text from an error, without echoed prompts or output, which could match any pattern."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,11 @@ _ECHO = re.compile(
 )
 
 
-def own_words(error: Any) -> str:
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def provider_text(error: Any) -> str:
     """A line for each message or label."""
     return "\n".join(_lines(error, _MAX_LEVELS))[:MAX_CHARACTERS]
 

@@ -1,58 +1,25 @@
-"""Finds the failure in a provider's response, and says whose it is."""
+"""Classifies a provider's error: transient, fatal for the model, fatal for one request, or the model's own doing."""
 
 import re
 import time
 from collections.abc import Callable, Collection
-from email.utils import mktime_tz, parsedate_tz
+from dataclasses import replace
 from typing import Any
 
-from bakeoff.errors import ContextOverflowError, RefusedError, UnfinishedError
-from bakeoff.gateway.error_text import MAX_CHARACTERS, own_words
-from bakeoff.gateway.finishes import finish_of, is_failure, stated_reasons
-from bakeoff.gateway.values import amount, dig
-from bakeoff.gateway.wire import Exchange
+from bakeoff.errors import ContextOverflowError, RefusedError, RejectedError
+from bakeoff.gateway.context_overflow import leaves_no_room, mentions_overflow
+from bakeoff.gateway.error_text import MAX_CHARACTERS, any_of, provider_text
+from bakeoff.gateway.finish_reasons import finish_of, is_failure, stated_reasons
+from bakeoff.gateway.http_client import Exchange
+from bakeoff.gateway.json_fields import amount, dig, timestamp
 
 _SHOWN_CHARACTERS = 500
-_PASSING_STATUSES = {408, 409, 424, 425, 429, 498, 499}
+_TRANSIENT_STATUSES = {408, 409, 424, 425, 429, 498, 499}
 
-
-def _any_of(*wordings: str) -> re.Pattern[str]:
-    return re.compile("|".join(wordings), re.IGNORECASE)
-
-
-_OVERFLOW = _any_of(
-    r"context[_ ]?(length|window|limit)[_ ]?(is |was |has been )?exceeded",
-    r"exceed_context_size",
-    # Servers written in Go call a time-out "context deadline exceeded".
-    r'(exceed|(longer|larger|greater) than|too (long|large) for|not fit|beyond)[^"\n]{0,60}'
-    r"context(?! deadline| cancel)",
-    r"context.{0,20}(overflow|too (long|large|small)|is full)",
-    r"max(imum)?[_ ](context|prompt|input|model|sequence)[_ ](len|size|window|tokens)",
-    r"(prompt|input|conversation|messages?)( tokens?| length)? (is |was |are )?too[_ ](long|large)",
-    r"(prompt|input|message)[_ ](token|length).{0,60}(exceed|more than|must be)",
-    r"(prompt|input|conversation|messages?) .{0,40}exceed.{0,40}(token|length)",
-    r"too many (input |prompt |total text )?(tokens|bytes)",
-    r"reduce the length of (the|your) (messages|prompt|input)",
-    r"`?inputs`? tokens \+ `?max_new_tokens",
-    r"exceed.{0,30}(model token limit|max(imum)? message tokens)",
-    r"(total )?number of tokens.{0,60}exceed",
-    r"token[_ ]limit[_ ]exceeded|tokens_limit_reached|prompt_too_long",
-    r"range of input length",
-)
-# The figures in an overflow: the room that was asked for the output, and the size of the context.
-_OUTPUT_ASKED = _any_of(
-    r"max_(?:\w+_)?tokens\W*(?:is too large\W*|of |is )?(\d+)",
-    r"(\d+) (?:(?:tokens )?(?:in|for) the (?:output|completion)|(?:output|completion) tokens|`?max_new_tokens)",
-    r"\+ (\d+) >",
-)
-_CONTEXT_SIZE = _any_of(
-    r"(?:context[_ ](?:length|window|size)|max_model_len|max_total_tokens)(?: is| of)?(?: only)?[ =:(]+(\d+)(?!\d| \+)",
-    r"(?:must be <=|\+ \d+ >) (\d+)",
-)
-_RATE_LIMIT = _any_of(r"rate[_ ]?limit", r"per[_ ]?(min|sec|hour|day)", r"too many requests", r"throttl", r"\bTPM\b")
+_RATE_LIMIT = any_of(r"rate[_ ]?limit", r"per[_ ]?(min|sec|hour|day)", r"too many requests", r"throttl", r"\bTPM\b")
 # Bedrock's words, which gateways pass on under any status.
-_THROTTLED = _any_of(r"too many tokens\W+(please )?(wait|try again|retry|slow down)", r"wait before (re)?trying")
-_OUT_OF_CREDIT = _any_of(
+_THROTTLED = any_of(r"too many tokens\W+(please )?(wait|try again|retry|slow down)", r"wait before (re)?trying")
+_OUT_OF_CREDIT = any_of(
     r"insufficient[_ ](quota|credit|balance|funds)",
     r"credit balance is too low",
     r"(out of|used all available|no remaining) credits",
@@ -61,10 +28,10 @@ _OUT_OF_CREDIT = _any_of(
     r"spending limit|specified api usage limits",
 )
 # Gemini words a limit per minute just as OpenAI words an empty account, so this counts only with no wait named.
-_OUT_OF_QUOTA = _any_of(r"exceeded your current quota", r"(daily|monthly) (quota|limit)", r"per[-_ ]?(day|month)")
+_OUT_OF_QUOTA = any_of(r"exceeded your current quota", r"(daily|monthly) (quota|limit)", r"per[-_ ]?(day|month)")
 _DAILY_QUOTA_ID = re.compile(r"[a-z]PerDay")  # Gemini names a wait of seconds even then
-_BAD_KEY = _any_of(r"(invalid|incorrect|missing)[_ ](x-)?api[-_ ]?key", r"api[_ ]key.{0,6}(not valid|invalid|expired)")
-_UNKNOWN_MODEL = _any_of(
+_BAD_KEY = any_of(r"(invalid|incorrect|missing)[_ ](x-)?api[-_ ]?key", r"api[_ ]key.{0,6}(not valid|invalid|expired)")
+_UNKNOWN_MODEL = any_of(
     r"model[_ ]not[_ ](found|exist)",
     r"(unknown|invalid|unsupported|no such)[_ ]model\b",
     r"not a valid model",
@@ -72,13 +39,35 @@ _UNKNOWN_MODEL = _any_of(
     r"\bmodel:? \S+ (was |is )?(not found|does not exist|has been decommissioned)",
     r"does not support (tools|tool use|function calling)",
 )
-_BAD_PARAMETER = _any_of(
+_BAD_PARAMETER = any_of(
     r"unsupported|not support|unrecogni[sz]ed|unknown|not (permitted|allowed)|invalid",
     r"is too large|must be less than|maximum allowed",
 )
+_ONLY_RESPONSES = any_of(
+    r"(use|only|try).{0,40}(v1/responses|/responses\b|responses (api|endpoint))", "not a chat model"
+)
+# How a newer LiteLLM proxy reports Gemini's malformed tool call.
+_GEMINIS_MALFORMED_CALL = "finished with MALFORMED_FUNCTION_CALL"
+_MALFORMED_CALL = any_of(
+    r"tool_use_failed|output_parse_failed|tool call validation failed|failed to call a function",  # Groq
+    r"(failed to|error|could not|unable to) pars(e|ing) (the )?(tool|function)[_ ]call",  # llama.cpp, Ollama
+    r"failed to parse input at pos|model produced output that does not match",  # llama.cpp
+    r"unexpected tokens remaining in message header",  # vLLM
+    r"invalid sequence as part of tool ?use",  # Bedrock
+    r"failed to generate tool[_ ]call|invalid[_ ]tool[_ ]generation|hallucinated_all_tool_calls",  # Cerebras, Cohere
+)
+_FILTERED = any_of(
+    r"content[_ ]?(filter(ing|ed)?|moderation|exists risk)\b|content[_ ]?(management[_ ])?policy",
+    r"ResponsibleAIPolicyViolation|prohibited_content|model_armor|data_?inspection_?failed|(cyber|bio)_policy",
+    r"(prompt|input|content|request|message|output).{0,40}(flagged|considered high risk)",
+    r"violat\w+.{0,20}(usage|safety) (polic|guideline)",
+    r"(unsafe|sensitive|inappropriate) content|violated guardrail|blocked by.{0,30}(guardrail|safety|moderation)",
+    r"limited access to this content for safety",
+)
+_ACCOUNT_BLOCKED = any_of(r"(account|organi[sz]ation|key|access) .{0,30}(suspended|terminated|disabled|banned|flagged)")
 
 
-class PassingError(Exception):
+class TransientError(Exception):
     """Someone else's failure, which may be over at the next attempt."""
 
     def __init__(self, message: str, *, rate_limited: bool = False, retry_after: float | None = None) -> None:
@@ -91,67 +80,84 @@ def has_failed(exchange: Exchange) -> bool:
     return exchange.status >= 300 or not isinstance(exchange.body, dict) or _stated_error(exchange.body) is not None
 
 
-def reports_malformed_call(exchange: Exchange) -> bool:
-    """A newer LiteLLM proxy turns this step of Gemini's into an error."""
-    return "finished with MALFORMED_FUNCTION_CALL" in own_words(_stated_error(exchange.body))
+def error_text_of(exchange: Exchange) -> str:
+    """What the provider says of a failure. In a 200 only the error is read: a model's text may hold any words."""
+    error = _stated_error(exchange.body)
+    if exchange.status < 300:
+        return provider_text(error)
+    return provider_text(_content(exchange) if exchange.body is None else [error, exchange.body])
+
+
+def wants_responses(status: int | None, text: str) -> bool:
+    return status in (400, 404) and bool(_ONLY_RESPONSES.search(text))
+
+
+def as_step(exchange: Exchange) -> Exchange | None:
+    """Turns an error that counts as the model's step (a malformed tool call, a filtered prompt) into a completion."""
+    error, text = _stated_error(exchange.body), error_text_of(exchange)
+    status = exchange.status if exchange.status >= 300 else _status_in(error)
+    if _GEMINIS_MALFORMED_CALL in text:
+        end = "malformed_function_call"
+    elif status in (401, 402, 404, 429) or _is_overflow(status, text):
+        return None
+    elif _MALFORMED_CALL.search(text):
+        end = "malformed_tool_use"
+    elif status in (None, 400, 403, 422, 451) and _FILTERED.search(text) and not _ACCOUNT_BLOCKED.search(text):
+        end = "content_filter"
+    else:
+        return None
+    # A provider does not bill a request that it turns down. What a server's own error cost is not known.
+    usage = dig(exchange.body, "usage") or ({"cost": 0} if status and status < 500 else None)
+    choice = {"finish_reason": end, "finish_message": dig(error, "failed_generation") or _message_of(error)}
+    return replace(exchange, body={"choices": [choice], "usage": usage})
 
 
 def failure_of(exchange: Exchange, parameters: Collection[str], redact: Callable[[str], str]) -> Exception:
     """What to raise for a response that holds no completion. `parameters` are the names that the user set."""
     error = _stated_error(exchange.body)
-    content = exchange.content[:MAX_CHARACTERS].decode(errors="replace")
+    text = error_text_of(exchange)
     status: int | None
     if exchange.status >= 300:
         status, heading = exchange.status, f"HTTP {exchange.status}"
-        words = own_words(content if exchange.body is None else [error, exchange.body])
     else:
-        # Only the error is searched: a model's own text may hold any of these words.
-        status, words, heading = _status_in(error), own_words(error), f"HTTP {exchange.status} with no completion"
-    said = " ".join(redact(_message_of(error) or content).split())
+        status, heading = _status_in(error), f"HTTP {exchange.status} with no completion"
+    said = " ".join(redact(_message_of(error) or _content(exchange)).split())
     message = f"{heading}: {said[:_SHOWN_CHARACTERS] or 'an empty body'}"
     retry_after = _retry_after(exchange, error)
-    limited = status == 429 or _THROTTLED.search(words) or (status is None and _RATE_LIMIT.search(words))
+    limited = status == 429 or _THROTTLED.search(text) or (status is None and _RATE_LIMIT.search(text))
 
-    if _OUT_OF_CREDIT.search(words) or (status == 429 and _is_out_of_quota(words, retry_after)):
+    if _OUT_OF_CREDIT.search(text) or (status == 429 and _is_out_of_quota(text, retry_after)):
         return RefusedError(message)
     if limited:
-        return PassingError(message, rate_limited=True, retry_after=retry_after)
-    if _is_overflow(status, words):
-        return RefusedError(message) if _leaves_no_room(words) else ContextOverflowError(message)
-    if status is None or status >= 500 or status in _PASSING_STATUSES:
-        refused = status is None and (_BAD_KEY.search(words) or _UNKNOWN_MODEL.search(words))
-        return RefusedError(message) if refused else PassingError(message, retry_after=retry_after)
-    return RefusedError(message) if _is_refusal(status, words, parameters) else UnfinishedError(message)
+        return TransientError(message, rate_limited=True, retry_after=retry_after)
+    if _is_overflow(status, text):
+        return RefusedError(message) if leaves_no_room(text) else ContextOverflowError(message)
+    if status is None or status >= 500 or status in _TRANSIENT_STATUSES:
+        refused = status is None and (_BAD_KEY.search(text) or _UNKNOWN_MODEL.search(text))
+        return RefusedError(message) if refused else TransientError(message, retry_after=retry_after)
+    return RefusedError(message) if _is_refusal(status, text, parameters) else RejectedError(message)
 
 
-def _is_overflow(status: int | None, words: str) -> bool:
-    if "context size has been exceeded" in words.lower():
+def _is_overflow(status: int | None, text: str) -> bool:
+    if "context size has been exceeded" in text.lower():
         return status == 400  # llama.cpp says so in a 500 when other calls fill the context that they share
-    return bool(_OVERFLOW.search(words)) and not _RATE_LIMIT.search(words)
+    return mentions_overflow(text) and not _RATE_LIMIT.search(text)
 
 
-def _leaves_no_room(words: str) -> bool:
-    """Whether max_tokens alone fills the context, so that no prompt could fit."""
-    asked, size = (pattern.search(words) for pattern in (_OUTPUT_ASKED, _CONTEXT_SIZE))
-    return bool(asked and size and float(asked[asked.lastindex or 0]) >= float(size[size.lastindex or 0]))
-
-
-def _is_out_of_quota(words: str, retry_after: float | None) -> bool:
-    if _DAILY_QUOTA_ID.search(words):
+def _is_out_of_quota(text: str, retry_after: float | None) -> bool:
+    if _DAILY_QUOTA_ID.search(text):
         return True
-    passes = retry_after is not None or re.search(r"per[_ ]?(min|sec)", words, re.IGNORECASE)
-    return bool(_OUT_OF_QUOTA.search(words)) and not passes
+    passes = retry_after is not None or re.search(r"per[_ ]?(min|sec)", text, re.IGNORECASE)
+    return bool(_OUT_OF_QUOTA.search(text)) and not passes
 
 
-def _is_refusal(status: int, words: str, parameters: Collection[str]) -> bool:
+def _is_refusal(status: int, text: str, parameters: Collection[str]) -> bool:
     """Whether every other call to this model would fail too."""
-    if status == 403 and re.search("flagged|moderation", words, re.IGNORECASE):
-        return False  # one prompt was blocked
-    if status in {401, 402, 403, 404, 405, 407, 410} or _BAD_KEY.search(words) or _UNKNOWN_MODEL.search(words):
+    if wants_responses(status, text):
         return True
-    return any(re.search(rf"\b{re.escape(name)}\b", words) for name in parameters) and bool(
-        _BAD_PARAMETER.search(words)
-    )
+    if status in {401, 402, 403, 404, 405, 407, 410} or _BAD_KEY.search(text) or _UNKNOWN_MODEL.search(text):
+        return True
+    return any(re.search(rf"\b{re.escape(name)}\b", text) for name in parameters) and bool(_BAD_PARAMETER.search(text))
 
 
 def _stated_error(body: Any) -> Any:
@@ -176,6 +182,10 @@ def _stated_error(body: Any) -> Any:
     return f"the reply ended with {status!r}" if is_failure(status) else None
 
 
+def _content(exchange: Exchange) -> str:
+    return exchange.content[:MAX_CHARACTERS].decode(errors="replace")
+
+
 def _message_of(error: Any) -> str:
     parts = (error, dig(error, "message"), dig(error, "metadata", "raw"))
     return ": ".join(part[:MAX_CHARACTERS] for part in parts if isinstance(part, str) and part)
@@ -190,15 +200,8 @@ def _retry_after(exchange: Exchange, error: Any) -> float | None:
     if (milliseconds := amount(exchange.headers.get("Retry-After-Ms"))) is not None:
         return milliseconds / 1000
     stated = exchange.headers.get("Retry-After", "")
-    if (when := _timestamp(stated)) is not None:
-        return max(0, when - (_timestamp(exchange.headers.get("Date", "")) or time.time()))  # our clock may be off
+    if (when := timestamp(stated)) is not None:
+        return max(0, when - (timestamp(exchange.headers.get("Date", "")) or time.time()))  # our clock may be off
     details = dig(error, "details")
     delays = [dig(detail, "retryDelay") for detail in details] if isinstance(details, list) else []  # Gemini's "31s"
     return amount(stated, *(delay.removesuffix("s") for delay in delays if isinstance(delay, str)))
-
-
-def _timestamp(http_date: str) -> float | None:
-    try:
-        return mktime_tz(parts) if (parts := parsedate_tz(http_date)) else None
-    except (ValueError, OverflowError):
-        return None

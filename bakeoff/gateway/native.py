@@ -1,4 +1,4 @@
-"""Where LiteLLM's reading of a provider's own protocol would mislead the meter or the grade."""
+"""Corrects LiteLLM's reading of a provider's own protocol, where it would give a wrong cost or grade."""
 
 import json
 import re
@@ -6,20 +6,22 @@ from dataclasses import replace
 from typing import Any
 
 from bakeoff.gateway.block_order import note_order
-from bakeoff.gateway.finishes import finish_of
-from bakeoff.gateway.values import dig
-from bakeoff.gateway.wire import Exchange
+from bakeoff.gateway.finish_reasons import finish_of
+from bakeoff.gateway.http_client import Exchange
+from bakeoff.gateway.json_fields import dig
+from bakeoff.gateway.responses import answer_text, refusal_in
 
 _COUNTS_TOKENS = re.compile(rb'"(usage|usageMetadata|prompt_eval_count)"\s*:\s*[{\d]')
 _COUNTS_REASONING = re.compile(rb'"(reasoning_tokens|thinking_tokens|thoughtsTokenCount)"')
+_UNEXPECTED = "UNEXPECTED_TOOL_CALL"
 
 
 def read_natively(exchange: Exchange) -> Exchange | None:
-    """In the OpenAI form, a failure that LiteLLM would lay at the wrong door: the provider's, or the model's own."""
+    """A failure, in the OpenAI form, that LiteLLM would wrongly blame on the model or on the provider. Else None."""
     body = exchange.body
     if _broke_off(body):
         return replace(exchange, body={**body, "error": "the reply broke off"})
-    choice = _gemini_failure(body) or _response_without_words(body)
+    choice = _gemini_failure(body) or _response_without_text(body)
     return replace(exchange, body={**body, "choices": [choice]}) if choice else None
 
 
@@ -30,24 +32,28 @@ def with_usage(exchange: Exchange) -> Exchange:
 
 
 def translatable(exchange: Exchange) -> bytes:
-    """Gemini leaves out a call's arguments when there are none, and LiteLLM can't read it then."""
-    parts = dig(exchange.body, "candidates", 0, "content", "parts")
-    calls = [dig(part, "functionCall") for part in parts] if isinstance(parts, list) else []
-    bare = [call for call in calls if isinstance(call, dict) and not {"name", "args"} <= call.keys()]
-    for call in bare:
+    """The body for LiteLLM to read. Gemini leaves out empty arguments, and may label a valid call as unexpected."""
+    if not (calls := _gemini_calls(exchange.body)):
+        return exchange.content
+    for call in calls:
         call.update({"name": "", "args": {}} | call)
-    return json.dumps(exchange.body).encode() if bare else exchange.content
+    if dig(exchange.body, "candidates", 0, "finishReason") == _UNEXPECTED:
+        exchange.body["candidates"][0]["finishReason"] = "STOP"
+    return json.dumps(exchange.body).encode()
 
 
 def corrected(exchange: Exchange, translated: dict[str, Any]) -> Exchange:
-    """Without the counts that LiteLLM estimates with a tokenizer of its own, and with what it loses."""
+    """LiteLLM's translation, without the token counts that it only estimated, and with the fields that it dropped."""
     if not _COUNTS_TOKENS.search(exchange.content):
         translated["usage"] = None
     elif translated.get("usage") and not _COUNTS_REASONING.search(exchange.content):
         translated["usage"].pop("completion_tokens_details", None)
     if choice := dig(translated, "choices", 0):
         choice["native_finish_reason"] = dig(exchange.body, "stop_reason") or dig(exchange.body, "stopReason")
-        note_order(choice["message"], dig(exchange.body, "content"))
+        note_order(choice["message"], exchange.body)
+        if isinstance(output := exchange.body.get("output"), list) and any(dig(item, "phase") for item in output):
+            choice["message"]["content"] = answer_text(output)
+    translated["model"] = exchange.body.get("model") or exchange.body.get("modelVersion")  # not the name asked for
     return replace(exchange, body=translated)
 
 
@@ -64,15 +70,24 @@ def _broke_off(body: dict[str, Any]) -> bool:
 
 def _gemini_failure(body: Any) -> dict[str, Any] | None:
     candidate = dig(body, "candidates", 0)
-    choice = {"finish_reason": dig(candidate, "finishReason"), "finish_message": dig(candidate, "finishMessage")}
-    return choice if finish_of(choice) in ("malformed_call", "failure") else None
+    reason = "content_filter" if dig(body, "promptFeedback", "blockReason") else dig(candidate, "finishReason")
+    choice = {"finish_reason": reason, "finish_message": dig(candidate, "finishMessage")}
+    if choice["finish_reason"] == _UNEXPECTED and _gemini_calls(body):
+        return None
+    return choice if finish_of(choice) in ("malformed_call", "failure", "refusal") else None
 
 
-def _response_without_words(body: Any) -> dict[str, Any] | None:
+def _gemini_calls(body: Any) -> list[dict[str, Any]]:
+    parts = dig(body, "candidates", 0, "content", "parts")
+    calls = [dig(part, "functionCall") for part in parts] if isinstance(parts, list) else []
+    return [call for call in calls if isinstance(call, dict)]
+
+
+def _response_without_text(body: Any) -> dict[str, Any] | None:
     output = dig(body, "output")
     if dig(body, "status") != "completed" or not isinstance(output, list):
         return None
-    refusal = next(filter(None, (dig(item, "content", 0, "refusal") for item in output)), None)
+    refusal = refusal_in(output)
     if not refusal and not (output and all(dig(item, "type") == "reasoning" for item in output)):
         return None
     return {"message": {"refusal": refusal}, "finish_reason": "stop"}

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from bakeoff.domain.candidate import ModelSpec
 from bakeoff.errors import InputError
+from bakeoff.gateway.caching import is_claude
 from bakeoff.gateway.routes import missing_variable
-from bakeoff.gateway.translation import Settled, complaint, load_litellm, translate
+from bakeoff.gateway.translation import StopTranslation, litellm_message, load_litellm, translate
 
 if TYPE_CHECKING:
     import httpx
 
-# These also sign in by a role, a profile or a directory, so only a rehearsal can tell.
+# These also sign in by a role, a profile or a directory, so only a dry run can tell.
 _CLOUDS = ("bedrock", "sagemaker", "vertex_ai", "azure")
 # Values that providers assume, which LiteLLM rightly leaves out of a request.
 _ASSUMED = (None, "auto", "default")
@@ -24,13 +25,19 @@ _AS_NEEDED = (
     *("cache_control_injection_points", "enable_prompt_caching", "thought_signature_in_tool_call_id"),
     *("supports_system_message", "ensure_alternating_roles", "user_continue_message", "assistant_continue_message"),
 )
-# Its settings for signing in. It keeps the token, so a second request without them would look the same.
+# LiteLLM's settings for signing in. It keeps the token, so a second request without them would look the same.
 _SIGN_IN = re.compile(r"(anthropic|azure|chatgpt|client|github_copilot|oauth|openai|tenant|token_exchange)_")
 # What providers call the parameters whose values LiteLLM may change.
 _SENT_AS = {
     "reasoning_effort": "effort|reasoning_effort|thinkingLevel",
     **dict.fromkeys(("max_tokens", "max_completion_tokens"), "max_(?:output_|completion_)?tokens"),
 }
+# Values that LiteLLM turns into something else altogether.
+_MISREAD = (
+    (("gemini",), ("service_tier", "auto"), "priority, which costs more. Remove it, or write priority"),
+    (("gemini", "vertex_ai"), ("thinking", {"type": "disabled"}), "no limit on thinking. Set reasoning_effort instead"),
+    (("ollama_chat",), ("reasoning_effort", "xhigh"), "no thinking. Write high"),
+)
 _TOOL = {
     "type": "function",
     "function": {
@@ -49,7 +56,9 @@ def check_provider(spec: ModelSpec, *, has_key: bool) -> str:
         provider: str = litellm.get_llm_provider(spec.model)[1]
     except Exception as error:
         known = [str(getattr(each, "value", each)) for each in litellm.provider_list]
-        raise InputError(complaint(error) if slash and prefix in known else _no_provider(spec.model, known)) from None
+        raise InputError(
+            litellm_message(error) if slash and prefix in known else _no_provider(spec.model, known)
+        ) from None
     if slash and not model.strip():
         raise InputError(f"name a model after {prefix}/.")
     if not slash and provider.startswith(_CLOUDS):  # never sign in to a cloud that the user did not name
@@ -63,6 +72,15 @@ def check_provider(spec: ModelSpec, *, has_key: bool) -> str:
         if missing:
             raise missing_variable(" or ".join(sorted(missing)))
     return provider
+
+
+def output_limit(model: str) -> dict[str, int]:
+    """The most tokens that it can write, as a parameter, if LiteLLM knows."""
+    try:
+        limit = load_litellm().get_model_info(model)["max_output_tokens"]
+    except Exception:
+        return {}
+    return {"max_tokens": limit} if limit else {}
 
 
 def _is_key(variable: str) -> bool:
@@ -80,9 +98,9 @@ def _no_provider(name: str, known: list[str]) -> str:
     return f"LiteLLM has no provider {prefix!r}. {advice} {elsewhere}"
 
 
-async def rehearse(spec: ModelSpec, provider: str, key: Mapping[str, str], env: Mapping[str, str]) -> None:
-    """Has LiteLLM word a request, and looks at it unsent. That also does its lazy imports before any clock starts."""
-    request = await _worded(spec.model, {**spec.params, **key})
+async def dry_run(spec: ModelSpec, provider: str, key: Mapping[str, str], env: Mapping[str, str]) -> str:
+    """Checks a request that LiteLLM builds, without sending it, and returns its path. It warms LiteLLM's imports."""
+    request = await sample_request(spec.model, {**spec.params, **key})
     prefix = provider.upper()
     if provider != "openai" and request.url.host == "api.openai.com":  # where LiteLLM goes when it knows no address
         raise missing_variable(f"{prefix}_API_BASE")
@@ -93,6 +111,9 @@ async def rehearse(spec: ModelSpec, provider: str, key: Mapping[str, str], env: 
         raise missing_variable(f"{prefix}_API_KEY")
     params = {**spec.params, **key}
     for name, value in spec.params.items():
+        for providers, misread, meaning in _MISREAD:
+            if provider in providers and (name, value) == misread and not is_claude(spec.model):
+                raise InputError(f"LiteLLM would turn this {name} into {meaning}.")
         signs_in = _SIGN_IN.match(name) and name in load_litellm().all_litellm_params
         if signs_in or name in _AS_NEEDED or value in _ASSUMED or (name, value) == ("parallel_tool_calls", True):
             continue
@@ -100,6 +121,7 @@ async def rehearse(spec: ModelSpec, provider: str, key: Mapping[str, str], env: 
             raise InputError(f"LiteLLM would not send {name} to this model. Remove it from its params.")
         if sent_as := _changed_to(name, value, request):
             raise InputError(f"LiteLLM would change {name} from {value} to {sent_as}. Write that, or remove it.")
+    return request.url.path
 
 
 async def _is_dropped(name: str, request: "httpx.Request", model: str, params: Mapping[str, Any]) -> bool:
@@ -128,24 +150,25 @@ def _changed_to(name: str, value: object, request: "httpx.Request") -> str | Non
 
 async def _is_same(request: "httpx.Request", model: str, params: Mapping[str, Any]) -> bool:
     try:
-        other = await _worded(model, params)
+        other = await sample_request(model, params)
     except InputError:
         return False
     return (other.url, other.headers, other.content) == (request.url, request.headers, request.content)
 
 
-async def _worded(model: str, params: Mapping[str, Any]) -> "httpx.Request":
+async def sample_request(model: str, params: Mapping[str, Any]) -> "httpx.Request":
+    """The request that LiteLLM would send for a short call with a tool."""
+    arguments = {"model": model, "messages": [{"role": "user", "content": "Hi"}], "tools": [_TOOL], **params}
     requests = []
 
     async def keep(request: "httpx.Request") -> "httpx.Response":
         requests.append(request)
-        raise Settled
+        raise StopTranslation
 
-    arguments = {"model": model, "messages": [{"role": "user", "content": "Hi"}], "tools": [_TOOL], **params}
     try:
         await translate(deepcopy(arguments), keep)  # LiteLLM writes into what it is given
     except Exception as error:
-        said = complaint(error)
+        said = litellm_message(error)
         variable = re.search(r"\b[A-Z][A-Z0-9_]*_API_(KEY|BASE)\b", said)
         raise missing_variable(variable[0]) if variable else InputError(f"LiteLLM refuses it: {said}") from None
     if not requests:

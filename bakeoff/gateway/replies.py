@@ -6,18 +6,18 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from bakeoff.domain.reasoning import strip_reasoning
 from bakeoff.domain.trial import Reply, ToolCall, Usage
 from bakeoff.errors import UnfinishedError
-from bakeoff.gateway.finishes import finish_of
-from bakeoff.gateway.values import TooDeepError, dig, storable
-from bakeoff.gateway.wire import Exchange
+from bakeoff.gateway.finish_reasons import finish_of, stated_reasons
+from bakeoff.gateway.http_client import Exchange
+from bakeoff.gateway.json_fields import TooDeepError, dig, storable
 
 _Redact = Callable[[str], str]
 
 # Where providers and LiteLLM put reasoning and its signatures. All else is left out: some reject their own extras.
 _SIGNED = ("extra_content", "provider_specific_fields", "thought_signature")
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_items", "thinking_blocks", *_SIGNED)
-_THINKING = re.compile(r"\s*<(think|thinking|thought)>.*?(</\1>\s*|\Z)", re.DOTALL)
 _KEPT_ARGUMENT_CHARACTERS = 2000
 # Stands for a call that Gemini could not parse and left out. The signature is Google's for a call that it did not sign.
 _LOST_CALL = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
@@ -29,7 +29,7 @@ def is_completion(body: Any) -> bool:
     message = dig(choice, "message")
     if not isinstance(message, dict):
         return finish_of(choice) not in (None, "failure")
-    # With neither words nor a reason for having none, the provider broke off.
+    # With neither content nor a finish reason, the provider broke off.
     reason = choice.get("finish_reason")
     if reason and isinstance(reason, str):
         return True
@@ -46,7 +46,9 @@ def read_reply(exchange: Exchange, history: Sequence[Mapping[str, Any]], usage: 
     except TooDeepError as error:
         raise UnfinishedError(f"The reply can't be kept: {error}.") from None
     if finish == "malformed_call" and not calls:
-        [lost], sent_back = _read_calls({"tool_calls": [_LOST_CALL]}, history, redact)
+        is_geminis = re.search("function_call|unexpected", stated_reasons(choice), re.IGNORECASE)
+        stand_in = _LOST_CALL if is_geminis else {}  # others refuse a field that they don't know
+        [lost], sent_back = _read_calls({"tool_calls": [stand_in]}, history, redact)
         raw = _shortened(choice.get("finish_message"), redact)
         calls = [lost.model_copy(update={"problem": _LOST_CALL_PROBLEM, "raw_arguments": raw})]
     text = _text_of(content)
@@ -56,10 +58,8 @@ def read_reply(exchange: Exchange, history: Sequence[Mapping[str, Any]], usage: 
     message = {"role": "assistant", "content": content if reasons else text or refusal, **reasoning}
     if calls:
         message.update(tool_calls=sent_back, content=message["content"] if reasons or text.strip() else None)
-    if thinking := _THINKING.match(text):  # a draft, and no part of the answer
-        text = text[thinking.end() :]
     return Reply(
-        text=text or refusal,
+        text=strip_reasoning(text) or refusal,
         tool_calls=tuple(calls),
         message=message,
         refused=bool(refusal) or finish == "refusal",

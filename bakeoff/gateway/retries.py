@@ -1,4 +1,4 @@
-"""How often, and after how long, a passing fault is tried again."""
+"""Retries a transient error, with exponential back-off or after the wait that the server asks for."""
 
 import random
 from collections.abc import Awaitable, Callable
@@ -7,12 +7,12 @@ from typing import NoReturn, TypeVar, cast
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
 from bakeoff.errors import OutageError
-from bakeoff.gateway.faults import PassingError
+from bakeoff.gateway.faults import TransientError
 
 MAX_RETRY_AFTER = 120
 _RETRIES = 6
 _RATE_LIMIT_RETRIES = 10  # their back-off outlasts a limit per minute
-_INVITED_RETRIES = 20  # for a rate limit that says when to come back
+_RETRY_AFTER_RETRIES = 20  # for a rate limit that says when to come back
 _BACK_OFF = wait_exponential(multiplier=0.5, max=20)
 
 T = TypeVar("T")
@@ -21,21 +21,21 @@ T = TypeVar("T")
 async def with_retries(attempt: Callable[[], Awaitable[T]], sleep: Callable[[float], Awaitable[None]]) -> T:
     try:
         return await attempt()  # most calls end here, and are spared the CPU of setting tenacity up
-    except PassingError as fault:
+    except TransientError as fault:
         first_fault = fault
-    passing = retry_if_exception_type(PassingError)
-    async for trying in AsyncRetrying(
-        sleep=sleep, retry=passing, wait=_wait, stop=_stop, retry_error_callback=_give_up
+    transient = retry_if_exception_type(TransientError)
+    async for current in AsyncRetrying(
+        sleep=sleep, retry=transient, wait=_wait, stop=_stop, retry_error_callback=_give_up
     ):
-        with trying:
-            if trying.retry_state.attempt_number == 1:
+        with current:
+            if current.retry_state.attempt_number == 1:
                 raise first_fault
             return await attempt()
     raise AssertionError("tenacity raises when it stops")
 
 
-def _fault(state: RetryCallState) -> PassingError:
-    return cast(PassingError, state.outcome and state.outcome.exception())
+def _fault(state: RetryCallState) -> TransientError:
+    return cast(TransientError, state.outcome and state.outcome.exception())
 
 
 def _wait(state: RetryCallState) -> float:
@@ -50,7 +50,7 @@ def _stop(state: RetryCallState) -> bool:
         return True
     if not fault.rate_limited:
         return state.attempt_number > _RETRIES
-    return state.attempt_number > (_RATE_LIMIT_RETRIES if fault.retry_after is None else _INVITED_RETRIES)
+    return state.attempt_number > (_RATE_LIMIT_RETRIES if fault.retry_after is None else _RETRY_AFTER_RETRIES)
 
 
 def _give_up(state: RetryCallState) -> NoReturn:

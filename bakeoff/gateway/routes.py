@@ -1,13 +1,18 @@
-"""What the two ways out share, and the direct one: a base URL that speaks the OpenAI protocol."""
+"""A route is how requests reach a model. The direct one posts to a base URL that speaks the OpenAI protocol."""
 
+import json
 from collections.abc import Mapping
 from typing import Protocol
 
+from pydantic_core import to_json
 from yarl import URL
 
 from bakeoff.domain.candidate import ModelSpec
 from bakeoff.errors import InputError
-from bakeoff.gateway.wire import Exchange, Wire
+from bakeoff.gateway.adapting_route import AdaptingRoute, RequestStyle
+from bakeoff.gateway.caching import marked_chat_request
+from bakeoff.gateway.http_client import Exchange, HttpClient
+from bakeoff.gateway.responses import STATELESS, as_completion, responses_request
 
 _PATH = "/chat/completions"
 
@@ -15,19 +20,26 @@ _PATH = "/chat/completions"
 class Route(Protocol):
     """Its constructor raises InputError for a set-up that can't work."""
 
-    async def send(self, wire: Wire, request: bytes, timeout: float) -> Exchange:
+    async def send(self, http: HttpClient, request: bytes, timeout: float) -> Exchange:
         """One attempt at a chat completion. The request, and a body that succeeded, are in the OpenAI form."""
 
 
-class DirectRoute:
+class DirectRoute(AdaptingRoute):
     def __init__(self, spec: ModelSpec, base_url: str, env: Mapping[str, str]) -> None:
-        self._url = _endpoint(base_url)
-        self._headers = {"Content-Type": "application/json", "Accept": "application/json"}
+        super().__init__(spec)
+        self.url = _endpoint(base_url)
+        self.headers = {"Content-Type": "application/json", "Accept": "application/json"}
         if key := named_key(spec, env):
-            self._headers["Authorization"] = f"Bearer {key}"
+            self.headers["Authorization"] = f"Bearer {key}"
 
-    async def send(self, wire: Wire, request: bytes, timeout: float) -> Exchange:
-        return await wire.post(self._url, self._headers, request, timeout)
+    async def _send_in(self, style: RequestStyle, http: HttpClient, request: bytes, timeout: float) -> Exchange:
+        if style.responses:
+            url = self.url.with_path(self.url.path.removesuffix(_PATH) + "/responses", keep_query=True)
+            body = (STATELESS if style.stateless else {}) | responses_request(json.loads(request))
+            return as_completion(await http.post(url, self.headers, to_json(body, ensure_ascii=True), timeout))
+        if style.caches:
+            request = marked_chat_request(request, self.url.host)
+        return await http.post(self.url, self.headers, request, timeout)
 
 
 def named_key(spec: ModelSpec, env: Mapping[str, str]) -> str | None:

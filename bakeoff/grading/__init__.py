@@ -1,1 +1,1 @@
-"""Grades: pure functions of a stored answer and a rubric."""
+"""Graders: each turns a transcript, and the stored replies to its questions, into a Score."""

@@ -1,13 +1,13 @@
 """Contenders, the default, points and ranks: the rules of the leaderboard."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bakeoff.domain.leaderboard import Recommend
 from bakeoff.domain.policy import Policy
-from bakeoff.leaderboard.field import Field, Figures, figures
-from bakeoff.leaderboard.phrases import exact
-from bakeoff.leaderboard.tally import NOISE, Tally
+from bakeoff.leaderboard.scored_model import NOISE, ScoredModel
+from bakeoff.leaderboard.scored_run import Figures, ScoredRun, figures
+from bakeoff.values.phrases import exact
 
 
 def comparable(value: float | None) -> float:
@@ -28,12 +28,14 @@ def failed_gate(shown: Figures, policy: Policy) -> str | None:
 
 
 class Choice:
-    def __init__(self, field: Field, policy: Policy) -> None:
-        self.field = field
+    def __init__(self, run: ScoredRun, policy: Policy) -> None:
+        self.run = run
         self.policy = policy
-        self.complete = field.having("complete")
-        self.eligible = [tally for tally in self.complete if tally.task and self.admits(tally, figures(tally))]
-        self.best = max((tally.task or 0 for tally in self.eligible), default=0)
+        self.complete = run.having("complete")
+        self.eligible = [
+            model for model in self.complete if self.admits(model, figures(model)._replace(task=model.own_task))
+        ]
+        self.best = max((model.own_task for model in self.eligible), default=0)
         self.contenders = self.within(policy.margin)
         self.pick = self._race_pick()
         if self.pick and self.pick not in self.contenders:
@@ -41,85 +43,107 @@ class Choice:
         self.default = self.pick or self.first_of(self.contenders)
         self.extra_depth = self._extra_depth()
         baseline = self.contenders if policy.baseline == "correct" else self.complete
-        self._cheapest = min((tally.cost.mean for tally in baseline if tally.cost.mean), default=None)
-        self._fastest = min((tally.seconds.mean for tally in baseline if tally.seconds.mean), default=None)
-        self.ranked = sorted(field.tallies, key=self._rank)
+        self._cheapest = min((model.cost.mean for model in baseline if model.cost.mean), default=None)
+        self._fastest = min((model.seconds.mean for model in baseline if model.seconds.mean), default=None)
+        self.ranked = sorted(run.models, key=self._rank)
 
-    def admits(self, tally: Tally, shown: Figures) -> bool:
-        return (shown.task or 0) > NOISE and not tally.blocked_by and not failed_gate(shown, self.policy)
+    def admits(self, model: ScoredModel, shown: Figures) -> bool:
+        return (shown.task or 0) > NOISE and not model.blocked_by and not failed_gate(shown, self.policy)
 
-    def within(self, margin: float) -> list[Tally]:
-        return [tally for tally in self.eligible if self.gap(tally) <= margin + NOISE]
+    def within(self, margin: float) -> list[ScoredModel]:
+        return [model for model in self.eligible if self.gap(model) <= margin + NOISE]
 
-    def gap(self, tally: Tally) -> float:
-        return self.best - (tally.task or 0)
+    def gap(self, model: ScoredModel) -> float:
+        return self.best - model.own_task
 
     def preference(self, shown: Figures) -> tuple[float, float, float]:
         cost, seconds, task = comparable(shown.cost), comparable(shown.seconds), -round(shown.task or 0, 9)
         return (seconds, cost, task) if self.policy.prefer == "speed" else (cost, seconds, task)
 
-    def first_of(self, tallies: Iterable[Tally]) -> Tally | None:
-        return min(tallies, key=lambda tally: (self.preference(figures(tally)), tally.model), default=None)
+    def first_of(self, models: Iterable[ScoredModel]) -> ScoredModel | None:
+        return min(models, key=lambda model: (self.preference(figures(model)), model.name), default=None)
 
-    def recommend(self, tally: Tally) -> Recommend:
-        return "default" if tally is self.default else "extra-depth" if tally in self.extra_depth else "neither"
+    def recommend(self, model: ScoredModel) -> Recommend:
+        return "default" if model is self.default else "extra-depth" if model in self.extra_depth else "neither"
 
-    def cost_points(self, tally: Tally) -> float | None:
-        return _points(self._cheapest, tally.cost.mean)
+    def cost_points(self, model: ScoredModel) -> float | None:
+        return _points(self._cheapest, model.cost.mean)
 
-    def speed_points(self, tally: Tally) -> float | None:
-        return _points(self._fastest, tally.seconds.mean)
+    def speed_points(self, model: ScoredModel) -> float | None:
+        return _points(self._fastest, model.seconds.mean)
 
-    def on_frontier(self, tally: Tally) -> bool:
-        return tally in self.complete and not any(_beats(other, tally) for other in self.complete)
+    def on_frontier(self, model: ScoredModel) -> bool:
+        return model in self.complete and not any(_beats(other, model) for other in self.complete)
 
-    def unfinished_threats(self) -> list[Tally]:
+    def unfinished_threats(self) -> list[ScoredModel]:
         """The models whose missing trials could change the default."""
-        # A race has answered for the models that it stopped, but only under its own policy.
-        race = self.field.manifest.race
-        answered = self.pick or (race and not race.pick and self.policy.chooses_like(self.field.manifest.policy))
-        short = [t for t in self.ranked if self.field.unscored(t) or self.field.on_other_cases(t)]
+        # A race has already ruled out the models that it stopped, unless the policy has changed since.
+        race = self.run.manifest.race
+        answered = self.pick or (race and not race.pick and self.run.raced_for(self.policy))
+        short = [t for t in self.ranked if self.run.unscored(t) or self.run.on_other_cases(t)]
         if answered:
-            short = self.field.having("incomplete")
-        return [tally for tally in short if self._could_unseat(tally, self.field.at_best(tally))]
+            short = self.run.having("incomplete")
+        return [model for model in short if self._could_unseat(model, self.run.at_best(model))]
 
-    def unpriced_threats(self) -> list[Tally]:
+    def unpriced_threats(self) -> list[ScoredModel]:
         """The contenders whose unknown cost could change the default."""
-        unpriced = [tally for tally in self.contenders if tally.cost.mean is None]
+        unpriced = [model for model in self.contenders if model.cost.mean is None]
         if not any(self._could_unseat(t, figures(t)._replace(cost=0)) for t in unpriced if t is not self.default):
             return []
         return unpriced
 
-    def _could_unseat(self, tally: Tally, shown: Figures) -> bool:
-        if not self.admits(tally, shown):
+    def unbilled_threats(self, unbilled: Sequence[ScoredModel]) -> list[ScoredModel]:
+        """Of the models whose cut-off calls may have cost anything, those whose true bill could change the default."""
+
+        def matters(model: ScoredModel) -> bool:
+            if model is not self.default:
+                return self._could_unseat(model, figures(model)._replace(cost=model.least_cost))
+            rivals = len(self.contenders) > 1 or self.run.having("stopped")
+            return self.policy.max_cost is not None or (self.policy.prefer == "cost" and bool(rivals))
+
+        return [model for model in unbilled if model in self.complete and matters(model)]
+
+    def substituted_threats(self) -> list[ScoredModel]:
+        """The models that could have changed the default, had they answered every trial themselves."""
+
+        def at_best(model: ScoredModel) -> Figures:
+            return self.run.at_best(
+                ScoredModel(model.name, [result for result in model.results if not result.substitute])
+            )
+
+        others = [model for model in self.ranked if model.substitutes and model is not self.default]
+        return [model for model in others if self._could_unseat(model, at_best(model))]
+
+    def _could_unseat(self, model: ScoredModel, shown: Figures) -> bool:
+        if not self.admits(model, shown):
             return False
         if self.default is None:
             return True
         task, margin = shown.task or 0, self.policy.margin + NOISE
-        if task > self.best and task - (self.default.task or 0) > margin:
+        if task > self.best and task - self.default.own_task > margin:
             return True
         return self.best - task <= margin and self.preference(shown) <= self.preference(figures(self.default))
 
-    def _race_pick(self) -> Tally | None:
-        manifest = self.field.manifest
-        if not (manifest.race and self.field.raced and self.policy.chooses_like(manifest.policy)):
+    def _race_pick(self) -> ScoredModel | None:
+        manifest = self.run.manifest
+        if not (manifest.race and self.run.raced and self.run.raced_for(self.policy)):
             return None
-        return next((tally for tally in self.eligible if tally.model == manifest.race.pick), None)
+        return next((model for model in self.eligible if model.name == manifest.race.pick), None)
 
-    def _extra_depth(self) -> list[Tally]:
-        most = max((tally.depth or 0 for tally in self.contenders), default=0)
+    def _extra_depth(self) -> list[ScoredModel]:
+        most = max((model.depth or 0 for model in self.contenders), default=0)
         if self.default is None or most <= (self.default.depth or 0) + NOISE:
             return []
-        return [tally for tally in self.contenders if (tally.depth or 0) >= most - NOISE]
+        return [model for model in self.contenders if (model.depth or 0) >= most - NOISE]
 
-    def _rank(self, tally: Tally) -> tuple[bool, float, float, float, str]:
-        points = self.cost_points(tally)
+    def _rank(self, model: ScoredModel) -> tuple[bool, float, float, float, str]:
+        points = self.cost_points(model)
         return (
-            tally not in self.complete,
-            math.inf if tally.task is None else -round(tally.task, 9),
+            model not in self.complete,
+            math.inf if model.task is None else -round(model.task, 9),
             math.inf if points is None else -round(round(points, 9)),
-            comparable(tally.seconds.mean),
-            tally.model,
+            comparable(model.seconds.mean),
+            model.name,
         )
 
 
@@ -129,8 +153,8 @@ def _points(baseline: float | None, value: float | None) -> float | None:
     return None if baseline is None or value is None else 100 * (baseline / value)
 
 
-def _beats(one: Tally, other: Tally) -> bool:
-    """No worse on task, cost and seconds, and better on one. A figure known for only one of them settles nothing."""
+def _beats(one: ScoredModel, other: ScoredModel) -> bool:
+    """No worse on task, cost and seconds, and better on one. False if only one of them has a cost, or seconds."""
     pairs = [(-round(one.task or 0, 9), -round(other.task or 0, 9))]
     for own, theirs in ((one.cost.mean, other.cost.mean), (one.seconds.mean, other.seconds.mean)):
         if (own is None) != (theirs is None):

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from bakeoff.domain.base import Frozen
 from bakeoff.domain.leaderboard import Interval
+from bakeoff.domain.names import nfc
 from bakeoff.domain.run import Manifest
 from bakeoff.errors import GateError, InputError
 from bakeoff.leaderboard.comparison_setup import candidate_differences, run_differences
-from bakeoff.leaderboard.field import Field
 from bakeoff.leaderboard.paired import differences
-from bakeoff.leaderboard.phrases import counted, listed
-from bakeoff.leaderboard.tally import NOISE, Tally, mean
+from bakeoff.leaderboard.scored_model import NOISE, Observations, ScoredModel, mean
+from bakeoff.leaderboard.scored_run import ScoredRun
 from bakeoff.stats.intervals import FULL_SCORE, difference_interval
+from bakeoff.values.phrases import counted, listed
+
+_LARGE_FALL = 10  # points
 
 
 class Change(Frozen):
@@ -38,22 +41,32 @@ class Comparison(Frozen):
     rows: tuple[Change, ...]
     differences: tuple[str, ...]  # in how the two were made
     limits: tuple[str, ...]
+    untested: tuple[str, ...]  # models in both that share too few cases to show a regression
 
 
 class _Pair(NamedTuple):
-    old: Tally
-    new: Tally
+    old: ScoredModel
+    new: ScoredModel
 
     @property
     def name(self) -> str:
-        return self.new.model if self.old.model == self.new.model else f"{self.old.model} and {self.new.model}"
+        return self.new.name if nfc(self.old.name) == nfc(self.new.name) else f"{self.old.name} and {self.new.name}"
 
     def on_shared_cases(self) -> "_Pair":
-        shared = self.old.scores.keys() & self.new.scores.keys()
-        return _Pair(*(Tally(side.model, [each for each in side.scored if each.case in shared]) for side in self))
+        old, new = (
+            [each if each.case.isascii() else each._replace(case=nfc(each.case)) for each in side.scored]
+            for side in self
+        )
+        shared = {each.case for each in old} & {each.case for each in new}
+        sides = ((self.old.name, old), (self.new.name, new))
+        # If only one run has families, they apply to the same cases in the other.
+        families = {nfc(case): family for case, family in (self.new.families or self.old.families).items()}
+        return _Pair(
+            *(ScoredModel(model, [one for one in own if one.case in shared], families) for model, own in sides)
+        )
 
 
-def compare_runs(old: Field, new: Field) -> Comparison:
+def compare_runs(old: ScoredRun, new: ScoredRun) -> Comparison:
     before, after = _by_model(old), _by_model(new)
     pairs = [_Pair(before[model], after[model]) for model in after if model in before]
     if not pairs:
@@ -71,25 +84,27 @@ def compare_runs(old: Field, new: Field) -> Comparison:
     return _compare(old.manifest, new.manifest, pairs, limits)
 
 
-def compare_models(field: Field, old: str, new: str) -> Comparison:
-    tallies = _by_model(field)
+def compare_models(run: ScoredRun, old: str, new: str) -> Comparison:
+    models, old, new = _by_model(run), nfc(old), nfc(new)
     for model in (old, new):
-        if model not in tallies:
-            raise InputError(f"Run {field.manifest.id} has no model {model!r}. Its models: {', '.join(tallies)}.")
+        if model not in models:
+            raise InputError(f"Run {run.manifest.id} has no model {model!r}. Its models: {', '.join(models)}.")
     limits = ["OLD and NEW are the same model."] if old == new else []
-    return _compare(field.manifest, field.manifest, [_Pair(tallies[old], tallies[new])], limits)
+    return _compare(run.manifest, run.manifest, [_Pair(models[old], models[new])], limits)
 
 
 def hold_regression_gate(comparison: Comparison) -> None:
-    """A gate that could not have failed does not pass."""
+    """Raises for a regression, and also if there are too few cases to detect one."""
     if worse := [row.model for row in comparison.rows if row.regression]:
         raise GateError(f"Regression: the score of {listed(worse, 6)} fell by more than noise.")
-    if all(row.task_change_ci is None for row in comparison.rows):
-        raise InputError("--fail-on-regression has nothing to test: one trial has no interval. Add cases or --repeats.")
+    if comparison.untested:
+        raise InputError(
+            f"--fail-on-regression has too few cases to test {listed(comparison.untested, 6)}. Add cases to both runs."
+        )
 
 
-def _by_model(field: Field) -> dict[str, Tally]:
-    return {tally.model: tally for tally in field.tallies}
+def _by_model(run: ScoredRun) -> dict[str, ScoredModel]:
+    return {nfc(model.name): model for model in run.models}
 
 
 def _compare(old: Manifest, new: Manifest, pairs: Sequence[_Pair], limits: Sequence[str]) -> Comparison:
@@ -102,10 +117,15 @@ def _compare(old: Manifest, new: Manifest, pairs: Sequence[_Pair], limits: Seque
         )
     setup = list(run_differences(old, new))
     for pair in pairs:
-        setup += candidate_differences(old, pair.old.model, new, pair.new.model)
-    planned = len({case.id for case in old.cases + new.cases})
+        setup += candidate_differences(old, pair.old.name, new, pair.new.name)
+    planned = len({nfc(case.id) for case in old.cases + new.cases})
     return Comparison(
-        old=old.id, new=new.id, rows=rows, differences=tuple(setup), limits=(*limits, *_limits(shared, planned))
+        old=old.id,
+        new=new.id,
+        rows=rows,
+        differences=tuple(setup),
+        limits=(*limits, *_limits(shared, planned)),
+        untested=tuple(pair.name for pair in shared if _are_too_few(differences(pair.new, pair.old))),
     )
 
 
@@ -113,10 +133,10 @@ def _change(pair: _Pair) -> Change:
     old, new = pair
     changes = {case: task - old.case_scores[case] for case, task in new.case_scores.items()}
     largest_first = sorted(changes, key=lambda case: (-round(abs(changes[case]), 9), case))
-    interval = difference_interval(differences(new, old))
+    interval = difference_interval(*differences(new, old))
     return Change(
-        model=new.model,
-        old_model=old.model,
+        model=new.name,
+        old_model=old.name,
         cases=len(changes),
         old_task=old.task or 0,
         new_task=new.task or 0,
@@ -140,12 +160,15 @@ def _limits(shared: Sequence[_Pair], planned: int) -> Iterator[str]:
     scored = [pair for pair in shared if pair.new.scores]
     if partial := [f"{pair.name} ({len(pair.new.scores):,})" for pair in scored if len(pair.new.scores) < planned]:
         yield f"Of {counted(planned, 'case')}, only some have a score on both sides for {listed(partial, 6)}."
-    if blind := [pair.name for pair in scored if not _could_show_regression(len(differences(*pair)))]:
-        yield f"Too few trials to show any regression, however large, for {listed(blind, 6)}. Add cases or --repeats."
+    if blind := [pair.name for pair in scored if _are_too_few(differences(pair.new, pair.old))]:
+        yield f"Too few cases to show even a large regression, for {listed(blind, 6)}. Add cases."
     if any(len(pair.new.scores) == 1 for pair in scored):
         yield "With one case, a change speaks for that prompt alone."
 
 
-def _could_show_regression(pairs: int) -> bool:
-    worst = difference_interval([-FULL_SCORE] * pairs)
-    return worst is not None and worst[1] < 0
+def _are_too_few(observations: Observations) -> bool:
+    """True if even a fall from 100 to 0 would be within noise, or if most cases fell a long way and that is too."""
+    changes = observations.values
+    most_fell = 2 * sum(change < -NOISE for change in changes) > len(changes) and observations.mean <= -_LARGE_FALL
+    interval = difference_interval(changes if most_fell else [-FULL_SCORE] * len(changes), observations.sizes)
+    return interval is None or interval[1] >= -NOISE

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from bakeoff.domain.candidate import CandidateSpec
 from bakeoff.domain.run import Manifest
-from bakeoff.leaderboard.phrases import listed, shortened
+from bakeoff.values.phrases import excerpt, listed
 
 _LIMITS = {"max_steps", "timeout", "query_timeout"}
 
@@ -46,6 +46,8 @@ def _harness(old: Manifest, new: Manifest) -> Iterator[str]:
     if old.harness is None or new.harness is None or old.harness.fingerprint == new.harness.fingerprint:
         return
     changes = _changes(old.options.model_dump(include=_LIMITS), new.options.model_dump(include=_LIMITS))
+    if old.agent != new.agent:
+        changes.append("the agent" if old.agent and new.agent else "an agent against the fixed loop")
     before, after = old.harness.openings, new.harness.openings
     for part, words in (("system", "the system prompt"), ("tools", "the tools")):
         shared = (task for task in after if task in before)
@@ -53,7 +55,8 @@ def _harness(old: Manifest, new: Manifest) -> Iterator[str]:
             changes.append(f"{words} of {listed(tasks)}")
     if before.keys() != after.keys():
         changes.append("the tasks that it serves")
-    yield f"Harness: {', '.join(changes) or 'the version of the loop, or the source of a tool'}."
+    otherwise = "the agent's script" if new.agent else "the version of the loop, or the source of a tool"
+    yield f"Harness: {', '.join(changes) or otherwise}."
 
 
 def _tasks(old: Manifest, new: Manifest) -> Iterator[str]:
@@ -86,4 +89,4 @@ def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
 def _shown(value: object) -> str:
     if value is None:
         return "unset"
-    return shortened(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False).removesuffix(".0"), 80)
+    return excerpt(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False).removesuffix(".0"), 80)

@@ -6,110 +6,124 @@ from collections.abc import Iterator, Sequence
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Spend
 from bakeoff.leaderboard.choice import Choice
-from bakeoff.leaderboard.field import Field
-from bakeoff.leaderboard.phrases import counted, listed, shortened
-from bakeoff.leaderboard.tally import NOISE, Tally
+from bakeoff.leaderboard.drafters import drafter_limits
+from bakeoff.leaderboard.scored_model import NOISE, ScoredModel
+from bakeoff.leaderboard.scored_run import ScoredRun
 from bakeoff.stats.intervals import FULL_SCORE
+from bakeoff.values.phrases import counted, excerpt, listed
 
 
 def limits(choice: Choice, spend: Spend) -> Iterator[str]:
-    """For any reader, so they name no command or flag."""
-    field = choice.field
-    if field.manifest.origin == "demo":
+    """These are also shown in reports, to people who don't run bakeoff, so they name no command or flag."""
+    run = choice.run
+    if run.manifest.origin == "demo":
         yield "These models are scripted stand-ins: their answers, costs and times say nothing of real models."
-    yield from _coverage(field, choice.policy)
-    yield from _size(field)
-    yield from _costs(field, spend)
+    yield from _coverage(run, choice.policy)
+    yield from _size(run)
+    yield from drafter_limits(choice)
+    yield from _costs(run, spend)
     yield from _points(choice)
-    if added := field.manifest.added:
+    if substituted := [model for model in run.models if model.substitutes]:
+        yield (
+            f"Another model answered trials of {_names(substituted, run)}. They are in its figures, at that model's "
+            "price, and count as 0 in choosing the default."
+        )
+    if added := run.manifest.added:
         days = listed(sorted({when[:10] for when in added.values()}))
         yield f"Seconds were measured at different times: {listed(list(added))} joined the run on {days}."
-    yield from field.manifest.warnings
+    yield from run.manifest.warnings
 
 
-def fixes(field: Field, spend: Spend) -> Iterator[str]:
-    """For whoever runs bakeoff."""
-    if not (field.complete or field.imported):
-        budget = "" if field.manifest.options.budget is None else " [--budget USD]"
-        yield f"To go on: bakeoff resume {field.manifest.id}{budget}"
-        failed = [tally.model for tally in field.tallies if tally.errors and not tally.finished]
-        silent = [model for model in failed if model not in spend.charged]
-        if silent and len(silent) < len(field.tallies):
+def fixes(run: ScoredRun, spend: Spend) -> Iterator[str]:
+    """The commands and settings that would lift a limit."""
+    if not (run.complete or run.imported):
+        budget = "" if run.manifest.options.budget is None else " [--budget USD]"
+        yield f"To go on: bakeoff resume {run.manifest.id}{budget}"
+        failed = [model.name for model in run.models if model.errors and not model.finished]
+        silent = [name for name in failed if name not in spend.charged]
+        if silent and len(silent) < len(run.models):
             yield f"To leave out a model that never replied, add: --drop {shlex.quote(','.join(silent))}"
-    kinds = {candidate.name: candidate.kind for candidate in field.manifest.candidates}
-    priceable = [kinds[tally.model] == "model" for tally in _unpriced(field)]
-    if any(priceable) or _at_list_price(field):
+    if any(model.substitutes for model in run.models):
+        yield "Turn the gateway's fallbacks off, or name each model as the gateway serves it, and run again."
+    kinds = {candidate.name: candidate.kind for candidate in run.manifest.candidates}
+    priceable = [kinds[model.name] == "model" for model in _unpriced(run)]
+    if any(priceable) or _at_list_price(run):
         yield "Set a price in bakeoff.yaml ($ per million tokens): price: {input: 2, output: 8}"
     if not all(priceable):
-        yield "Fill in the file's cost_usd column." if field.imported else "A pipeline can state cost_usd in its reply."
+        imported = "Import again with costs: a cost_usd column, or a log from Inspect or promptfoo with prices set."
+        yield imported if run.imported else "A pipeline can state cost_usd in its reply."
 
 
-def _unpriced(field: Field) -> list[Tally]:
-    return [tally for tally in field.tallies if tally.finished and tally.cost.mean is None]
+def _unpriced(run: ScoredRun) -> list[ScoredModel]:
+    return [model for model in run.models if model.finished and model.cost.mean is None]
 
 
-def _at_list_price(field: Field) -> list[Tally]:
-    return [tally for tally in field.tallies if tally.cost_source == "list"]
+def _at_list_price(run: ScoredRun) -> list[ScoredModel]:
+    return [model for model in run.models if model.cost_source and any(r.cost_source == "list" for r in model.finished)]
 
 
-def _names(tallies: Sequence[Tally], field: Field) -> str:
-    return "every model" if len(tallies) == len(field.tallies) > 1 else listed([tally.model for tally in tallies])
+def _names(models: Sequence[ScoredModel], run: ScoredRun) -> str:
+    return "every model" if len(models) == len(run.models) > 1 else listed([model.name for model in models])
 
 
-def _coverage(field: Field, policy: Policy) -> Iterator[str]:
-    incomplete = field.having("incomplete")
-    if apart := [tally for tally in incomplete if field.on_other_cases(tally)]:
+def _coverage(run: ScoredRun, policy: Policy) -> Iterator[str]:
+    incomplete = run.having("incomplete")
+    if apart := [model for model in incomplete if run.on_other_cases(model)]:
         yield (
-            f"The models have different cases. Only those with the same {counted(len(field.cases), 'case')} are "
-            f"ranked together, which leaves out {_names(apart, field)}."
+            f"The models have different cases. Only those with the same {counted(len(run.cases), 'case')} are "
+            f"ranked together, which leaves out {_names(apart, run)}."
         )
-    if field.imported and not field.complete:
-        blank = sum(len(tally.results) - len(tally.scored) for tally in incomplete)
+    if run.imported and not run.complete:
+        blank = sum(len(model.results) - len(model.scored) for model in incomplete)
         yield f"Incomplete: {counted(blank, 'blank score')}, never counted as 0."
-    elif not field.complete:
-        missing = counted(sum(map(field.unscored, incomplete)), "trial")
-        why = f" Halted: {shortened(field.common_halt)}." if field.common_halt else ""
+    elif not run.complete:
+        missing = counted(sum(map(run.unscored, incomplete)), "trial")
+        why = f" Halted: {excerpt(run.common_halt)}." if run.common_halt else ""
         yield f"Incomplete: {missing} without a score.{why}"
-        if not field.raced and _on_different_trials(incomplete):
+        if not run.raced and _on_different_trials(incomplete):
             yield "The incomplete models have finished different trials, so their figures are not like for like."
-        for name, reason in field.manifest.halted.items():
-            if name not in field.status and not field.common_halt:  # the judge, which has no row to say so
-                yield f"Halted {name}: {shortened(reason)}."
-        if field.raced and not field.manifest.race:
+        for name, reason in run.manifest.halted.items():
+            if name not in run.status and not run.common_halt:  # the judge, which has no row to say so
+                yield f"Halted {name}: {excerpt(reason)}."
+        if run.raced and not run.manifest.race:
             yield "The race is undecided on the scores as they now stand. It may not need all the missing trials."
-    if field.having("stopped") and not policy.chooses_like(field.manifest.policy):
-        yield "The race stopped models under another margin, preference or gate, and its promise holds only there."
+    if run.having("stopped") and not run.raced_for(policy):
+        yield "The race stopped models under other rules or prices, and its promise holds only there."
 
 
-def _on_different_trials(tallies: Sequence[Tally]) -> bool:
-    return len({frozenset((one.case, one.repeat) for one in tally.scored) for tally in tallies if tally.scored}) > 1
+def _on_different_trials(models: Sequence[ScoredModel]) -> bool:
+    return len({frozenset((one.case, one.repeat) for one in model.scored) for model in models if model.scored}) > 1
 
 
-def _size(field: Field) -> Iterator[str]:
-    if len(field.cases) != 1:
+def _size(run: ScoredRun) -> Iterator[str]:
+    if run.families:
+        questions = counted(len({run.families.get(case, case) for case in run.cases}), "question")
+        yield f"The {len(run.cases):,} cases are variants of {questions}, and intervals count each question once."
+    if len(run.cases) != 1:
         return
-    if max(len(tally.scored) for tally in field.tallies) > 1 or field.manifest.options.repeats > 1:
+    if max(len(model.scored) for model in run.models) > 1 or run.manifest.options.repeats > 1:
         yield "One case: the intervals are over its repeats, and speak for that prompt alone."
     else:
         yield "One case, one trial each: a point estimate."
 
 
-def _costs(field: Field, spend: Spend) -> Iterator[str]:
-    sources = {"at list price": _at_list_price(field), "unknown": _unpriced(field)}
-    if inexact := [f"{source} for {_names(tallies, field)}" for source, tallies in sources.items() if tallies]:
+def _costs(run: ScoredRun, spend: Spend) -> Iterator[str]:
+    sources = {"at list price": _at_list_price(run), "unknown": _unpriced(run)}
+    if inexact := [f"{source} for {_names(models, run)}" for source, models in sources.items() if models]:
         yield f"Cost is {', and '.join(inexact)}."
-    if late := [tally for tally in field.tallies if tally.model in spend.hung_up_on and tally.cost.mean]:
-        yield f"Cost may be higher for {_names(late, field)}: a call cut off by the time limit may still be billed."
-    if spend.unpriced_calls and spend.total_usd and not field.imported:
+    if late := [model for model in run.with_unseen_bills(spend) if model.cost.mean]:
+        yield f"Cost is an estimate for {_names(late, run)}: a call cut off by the time limit states no bill."
+    if spend.unpriced_calls and spend.total_usd and not run.imported:
         yield f"The spend leaves out {counted(spend.unpriced_calls, 'call')} of unknown cost."
-    if field.manifest.options.repeats > 1 and any(tally.cached_share for tally in field.tallies):
+    unmarked = run.manifest.options.repeats > 1 and not run.manifest.marks_repeats  # as in format 1
+    if unmarked and any(model.cached_share for model in run.models):
         yield "Repeats warm a provider's cache, so costs may be lower here than in production."
 
 
 def _points(choice: Choice) -> Iterator[str]:
-    def most(tally: Tally) -> float:
-        return max(choice.cost_points(tally) or 0, choice.speed_points(tally) or 0)
+    def most(model: ScoredModel) -> float:
+        return max(choice.cost_points(model) or 0, choice.speed_points(model) or 0)
 
-    if over := [tally.model for tally in choice.ranked if most(tally) > FULL_SCORE + NOISE]:
+    if over := [model.name for model in choice.ranked if most(model) > FULL_SCORE + NOISE]:
         among = "contender" if choice.policy.baseline == "correct" else "complete model"
         yield f"100 points is the cheapest or fastest {among}, so others can have more: {listed(over)}."

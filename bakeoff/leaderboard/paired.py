@@ -2,13 +2,13 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bakeoff.domain.leaderboard import PairedTest, Rival
 from bakeoff.leaderboard.choice import Choice, comparable, failed_gate
-from bakeoff.leaderboard.field import figures
-from bakeoff.leaderboard.tally import NOISE, Tally
-from bakeoff.stats.intervals import FULL_SCORE, Sample, difference_sample
+from bakeoff.leaderboard.scored_model import NOISE, Families, Observations, ScoredModel, in_families, mean
+from bakeoff.leaderboard.scored_run import figures
+from bakeoff.stats.intervals import FULL_SCORE, TAIL, Sample, difference_sample
 
 _RISK = 0.05
 
@@ -19,59 +19,78 @@ def paired_test(choice: Choice) -> PairedTest | None:
     if default is None:
         return None
     samples = {
-        tally: difference_sample(gaps)
-        for tally in choice.ranked
-        if is_rival(tally, choice) and len(gaps := differences(tally, default)) > 1
+        model: difference_sample(*gaps)
+        for model in choice.ranked
+        if is_rival(model, choice) and (gaps := differences(model, default)).cases > 1
     }
     if not samples:
         return None
-    # Any of the others may be the true best, and the default was picked by looking, so the risk is shared out.
-    tail, margin = _RISK / len(samples), choice.policy.margin
-    shortfall = max(sample.upper_bound(tail) for sample in samples.values())
+    tail, margin = shared_risk(choice), choice.policy.margin
+    # A claim of 95% must hold even if every unsure grade goes against the default.
+    at_worst = [
+        difference_sample(*case_gaps(model.scores_at(1), default.scores_at(0), model.families))
+        if model.unsure or default.unsure
+        else sample
+        for model, sample in samples.items()
+    ]
+    shortfall = max(sample.upper_bound(tail) for sample in at_worst)
     settled = shortfall <= margin + NOISE
     strongest = next(iter(samples))
     alternative = choice.first_of(
-        tally
-        for tally, sample in samples.items()
-        if tally in choice.eligible and is_thriftier(tally, default, choice) and sample.interval()[1] >= 0
+        model
+        for model, sample in samples.items()
+        if model in choice.eligible and is_preferred(model, default, choice) and sample.interval()[1] >= 0
     )
     return PairedTest(
         settled=settled,
         shortfall=shortfall,
-        more_cases=None if settled else _more_cases(list(samples.values()), tail, margin),
-        strongest=_rival(strongest, default, samples[strongest]),
-        alternative=alternative and _rival(alternative, default, samples[alternative]),
+        more_cases=None if settled else more_cases(at_worst, tail, margin),
+        strongest=rival_of(strongest, default, samples[strongest]),
+        alternative=alternative and rival_of(alternative, default, samples[alternative]),
         alternative_margin=alternative and _winning_margin(alternative, choice),
+        alternative_more_cases=alternative and more_cases([samples[alternative]], TAIL, -NOISE),
     )
 
 
-def is_rival(tally: Tally, choice: Choice) -> bool:
-    """A model barred by its score alone may still be the best in truth; one barred by anything else may not."""
-    passes = not tally.blocked_by and not failed_gate(figures(tally)._replace(task=FULL_SCORE), choice.policy)
-    return passes and tally is not choice.default and tally in choice.complete
+def shared_risk(choice: Choice) -> float:
+    """Bonferroni's correction: the default was picked from its scores, and any rival may be the true best."""
+    return _RISK / max(1, sum(is_rival(model, choice) for model in choice.ranked))
 
 
-def is_thriftier(tally: Tally, default: Tally, choice: Choice) -> bool:
+def is_rival(model: ScoredModel, choice: Choice) -> bool:
+    """Whether it could prove the better choice. A low score may be bad luck; a failed check or other gate is final."""
+    passes = not model.blocked_by and not failed_gate(figures(model)._replace(task=FULL_SCORE), choice.policy)
+    return passes and model is not choice.default and model in choice.complete
+
+
+def is_preferred(model: ScoredModel, default: ScoredModel, choice: Choice) -> bool:
+    """Whether it is cheaper than the default, or faster if the user prefers speed."""
     if choice.policy.prefer == "speed":
-        return comparable(tally.seconds.mean) < comparable(default.seconds.mean)
-    return comparable(tally.cost.mean) < comparable(default.cost.mean)
+        return comparable(model.seconds.mean) < comparable(default.seconds.mean)
+    return comparable(model.cost.mean) < comparable(default.cost.mean)
 
 
-def differences(tally: Tally, other: Tally) -> list[float]:
-    """Its scores less the other's: one a shared case, or one a repeat of a lone case."""
-    own, theirs = tally.case_scores, other.case_scores
+def differences(model: ScoredModel, other: ScoredModel) -> Observations:
+    """Its scores less the other's, on the cases that both have."""
+    return case_gaps(model.scores, other.scores, model.families)
+
+
+def case_gaps(
+    own: Mapping[str, Sequence[float]], theirs: Mapping[str, Sequence[float]], families: Families
+) -> Observations:
     if len(own) == 1 and own.keys() == theirs.keys():
         [case] = own
-        return [one - two for one, two in zip(tally.scores[case], other.scores[case], strict=False)]
-    return [task - theirs[case] for case, task in own.items() if case in theirs]
+        return Observations([one - two for one, two in zip(own[case], theirs[case], strict=False)])
+    gaps = {case: mean(tasks) - mean(theirs[case]) for case, tasks in own.items() if case in theirs}
+    return in_families(gaps, families)
 
 
-def _rival(tally: Tally, default: Tally, sample: Sample) -> Rival:
+def rival_of(model: ScoredModel, default: ScoredModel, sample: Sample) -> Rival:
     theirs = default.case_scores
-    gaps = {case: task - theirs[case] for case, task in tally.case_scores.items() if case in theirs}
+    gaps = {case: task - theirs[case] for case, task in model.case_scores.items() if case in theirs}
     widest_first = sorted(gaps, key=lambda case: (-round(abs(gaps[case]), 9), case))
     return Rival(
-        model=tally.model,
+        model=model.name,
         difference=sample.mean,
         difference_ci=sample.interval(),
         better_cases=tuple(case for case in widest_first if gaps[case] > NOISE),
@@ -79,16 +98,16 @@ def _rival(tally: Tally, default: Tally, sample: Sample) -> Rival:
     )
 
 
-def _winning_margin(tally: Tally, choice: Choice) -> float | None:
-    """The shortest figure that makes it the default as the margin."""
+def _winning_margin(model: ScoredModel, choice: Choice) -> float | None:
+    """The margin, in the fewest digits, at which it would be the default."""
     for digits in (1, 2, 4, 6):
-        margin: float = math.ceil(round(choice.gap(tally) * 10**digits, 6)) / 10**digits
-        if choice.first_of(choice.within(margin)) is tally:
+        margin: float = math.ceil(round(choice.gap(model) * 10**digits, 6)) / 10**digits
+        if choice.first_of(choice.within(margin)) is model:
             return margin
     return None
 
 
-def _more_cases(samples: Sequence[Sample], tail: float, margin: float) -> int | None:
+def more_cases(samples: Sequence[Sample], tail: float, margin: float) -> int | None:
     """How many more would settle it, if they went like those so far."""
     unsettled = [sample for sample in samples if sample.upper_bound(tail) > margin]
 

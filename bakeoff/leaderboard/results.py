@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from bakeoff.domain.grade import Grade, Override, Verdict
 from bakeoff.domain.leaderboard import Leaderboard
@@ -10,11 +11,14 @@ from bakeoff.domain.result import Result
 from bakeoff.domain.trial import Trial, TrialKey
 from bakeoff.errors import InputError
 from bakeoff.leaderboard.board import build_leaderboard
-from bakeoff.store.run import Run
+from bakeoff.store.reader import Run
+
+if TYPE_CHECKING:
+    from bakeoff.grading.trial_grading import TrialGrader
 
 
 def score_run(run: Run, policy: Policy, judge: str | None = None) -> Leaderboard:
-    return build_leaderboard(run.manifest, read_results(run, judge), run.spend(), policy, judge)
+    return build_leaderboard(run.manifest, read_results(run, judge), run.spend(), policy, judge, run.cases)
 
 
 def read_results(run: Run, judge: str | None = None) -> list[Result]:
@@ -23,36 +27,36 @@ def read_results(run: Run, judge: str | None = None) -> list[Result]:
     if run.manifest.origin == "import":
         return [_overridden(result, overrides.get(result.key)) for result in run.imported()]
     judge = _judge_name(run, judge)
-    grades = run.grades(judge)
+    grades = {} if run.manifest.regrading else run.grades(judge)
     results: dict[TrialKey, Result] = {}
     ungraded: set[TrialKey] = set()
     for trial in run.trials():
         grade = grades.get(trial.key)
         results[trial.key] = result_of(trial, grade)
-        if trial.outcome and (grade is None or grade.missing_verdicts):
+        if trial.outcome and grade is None:
             ungraded.add(trial.key)
-    if ungraded:  # the run is still going, or was killed
-        for trial, grade in grade_stored(run, judge, ungraded.__contains__):
-            results[trial.key] = result_of(trial, grade)
+    if ungraded:  # the run is still going, or it or a regrade was cut short
+        for grading in stored_gradings(run, judge, ungraded.__contains__):
+            trial = grading.transcript.trial
+            results[trial.key] = result_of(trial, grading.grade(judge))
     return [_overridden(results[key], overrides.get(key)) for key in results]
 
 
-def grade_stored(run: Run, judge: str | None, wanted: Callable[[TrialKey], bool]) -> Iterator[tuple[Trial, Grade]]:
-    from bakeoff.grading.grade import grade_trial  # slow to import, and a finished run has no need of it
+def stored_gradings(run: Run, judge: str | None, wanted: Callable[[TrialKey], bool]) -> Iterator["TrialGrader"]:
+    """The wanted trials with their stored verdicts: this judge's, or else the default judge's."""
+    from bakeoff.grading.trial_grading import TrialGrader  # slow to import, and a finished run has no need of it
 
-    cases = run.cases()
-    verdicts = verdicts_by_trial(run, judge, wanted)
-    for trial in run.trials():
-        if trial.outcome and wanted(trial.key):
-            yield trial, grade_trial(trial, cases[trial.case], verdicts.get(trial.key, ()), judge)
-
-
-def verdicts_by_trial(run: Run, judge: str | None, wanted: Callable[[TrialKey], bool]) -> dict[TrialKey, list[Verdict]]:
-    found: dict[TrialKey, list[Verdict]] = defaultdict(list)
+    if run.manifest.draft:  # its cases have no truth yet
+        return
+    reader = judge or run.manifest.default_judge
+    cases = {case.id: (task, case) for task in run.tasks() for case in task.cases}
+    verdicts: dict[TrialKey, list[Verdict]] = defaultdict(list)
     for verdict in run.verdicts():
-        if verdict.judge == judge and wanted(verdict.key):
-            found[verdict.key].append(verdict)
-    return dict(found)
+        if verdict.judge in (reader, None) and wanted(verdict.key):
+            verdicts[verdict.key].append(verdict)
+    for transcript in run.transcripts(wanted):
+        trial = transcript.trial
+        yield TrialGrader(*cases[trial.case], transcript, verdicts.pop(trial.key, ()), reader)
 
 
 def result_of(trial: Trial, grade: Grade | None) -> Result:
@@ -73,6 +77,8 @@ def result_of(trial: Trial, grade: Grade | None) -> Result:
         cached_tokens=usage.cached_tokens,
         output_tokens=usage.output_tokens,
         grade=grade,
+        mishap=trial.mishap,
+        substitute=usage.substitute,
     )
 
 
@@ -84,6 +90,8 @@ def _judge_name(run: Run, judge: str | None) -> str | None:
     names = [spec.name for spec in run.manifest.judges]
     if judge is None:
         return names[-1] if names else None
+    if judge not in names and judge == run.manifest.default_judge:
+        return None
     if judge not in names:
         known = f"Its judges: {', '.join(names)}." if names else "It has no judge."
         raise InputError(

@@ -1,1 +1,1 @@
-"""Task files and the config file become validated nouns."""
+"""Reads and validates what users write: task files, the config file, and other tools' results. Also `init`."""

@@ -14,4 +14,4 @@ def builtin_tasks() -> dict[str, list[Path]]:
     suite = sorted(root.glob("suite/*/task.yaml"))
     examples = sorted(root.glob("examples/*/task.yaml"))
     named = {file.parent.name: [file] for file in [*suite, *examples]}
-    return {SEED_TASK: [root / SEED_TASK / "task.yaml"], "suite": suite, **named}
+    return {SEED_TASK: [root / SEED_TASK / "task.yaml"], "suite": suite, "hard": [root / "hard/hard.yaml"], **named}

@@ -1,24 +1,36 @@
 """`bakeoff.yaml` and `.env`: what the names given to --models and --judge mean."""
 
 import io
-import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from dotenv import dotenv_values
-from pydantic import AfterValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, Field, JsonValue, ValidationError, model_validator
 
-from bakeoff.datasets.text import read_text
+from bakeoff.datasets.decoding import read_text
+from bakeoff.domain.agent import PROMPT, AgentSpec
 from bakeoff.domain.candidate import CandidateSpec, CommandSpec, ModelSpec, Price, ServiceSpec
+from bakeoff.domain.efforts import candidate_named, configured_as, split_effort
+from bakeoff.domain.names import spelled_as
 from bakeoff.errors import InputError
-from bakeoff.loading.document import Unquoted
+from bakeoff.loading.document import typed
 from bakeoff.loading.problems import Place, Problems
-from bakeoff.loading.task_file import Command
-from bakeoff.loading.validation import Entry, Headers, Text, Url, Variable, checked_url, names_a_secret, validated
+from bakeoff.loading.validation import (
+    Command,
+    Headers,
+    NonEmptyText,
+    StrictEntry,
+    Tags,
+    Url,
+    Variable,
+    checked_url,
+    names_a_secret,
+    validated,
+)
 
 DEFAULT_CONFIG = Path("bakeoff.yaml")
 SHARED_KEY = "BAKEOFF_API_KEY"
@@ -42,6 +54,9 @@ _REFUSED_PARAMS = {
 }
 _LITELLM_PRICE = re.compile(r"_cost_per_|_token_cost|^tiered_pricing$")
 _HARMLESS_PARAMS = ("prompt_cache_key", "eos_token", "bos_token", "pad_token", "stop_token")
+_QUESTION_ITEM = re.compile(rf"(--?[\w-]+=)?{re.escape(PROMPT)}")
+_PLACEHOLDER = re.compile(r"(--?[\w-]+=)?(?P<name>\$?\{+ *\w* *\}+)")
+_SHELL_OPERATOR = re.compile(r"\|[|&]?|&&?|;|<|[\d&]?>>?(&\d|[\w./-]*[./][\w./-]+)?")
 _KEYS_OF_KIND = {
     "command": {"command", "timeout"},
     "url": {"url", "headers_env", "timeout"},
@@ -49,26 +64,10 @@ _KEYS_OF_KIND = {
 }
 
 
-def _typed(value: Any) -> JsonValue:
-    """Unquoted numbers and true or false become what they look like; `no`, `off` and dates stay text."""
-    if isinstance(value, dict):
-        return {key: _typed(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_typed(item) for item in value]
-    if isinstance(value, Unquoted):
-        if value.lower() in ("true", "false"):
-            return value.lower() == "true"
-        if re.fullmatch(r"[-+]?\d{1,30}", value):
-            return int(value)
-        if re.fullmatch(r"[-+]?(\d+\.\d*|\.?\d+)([eE][-+]?\d+)?", value) and math.isfinite(float(value)):
-            return float(value)
-    return None if value is None else str(value)
-
-
 Dollars = Annotated[float, Field(ge=0)]
 
 
-class _RatesEntry(Entry):
+class _RatesEntry(StrictEntry):
     input: Dollars
     output: Dollars
     cached_input: Dollars | None = None
@@ -92,9 +91,9 @@ class _PriceEntry(_RatesEntry):
         return value
 
 
-class _CandidateEntry(Entry):
-    model: Text | None = None
-    params: Annotated[dict[str, Any], AfterValidator(_typed)] = {}
+class _CandidateEntry(StrictEntry):
+    model: NonEmptyText | None = None
+    params: Annotated[dict[str, Any], AfterValidator(typed)] = {}
     base_url: Url | None = None
     api_key_env: Variable | None = None
     price: _PriceEntry | None = None
@@ -112,27 +111,85 @@ class _CandidateEntry(Entry):
         return self
 
 
-class _ConfigFile(Entry):
+class _AgentEntry(StrictEntry):
+    command: Command | None = None
+    url: Url | None = None
+    headers_env: Headers = {}
+    swap: Tags = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _text_is_a_command_or_a_url(cls, value: Any) -> Any:
+        if isinstance(value, str | list):
+            return {"url" if re.match(r"https?://", str(value)) else "command": value}
+        return value
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if bool(self.command) == bool(self.url) or (self.headers_env and not self.url):
+            raise ValueError("needs either a `command`, or a `url` with any `headers_env`.")
+        # Inside a longer item, as for `sh -c`, the question could be run as code.
+        if any(PROMPT in item and not _QUESTION_ITEM.fullmatch(item) for item in self.command or ()):
+            raise ValueError(f"has {PROMPT} inside a longer item. Write it alone, or as --option={PROMPT}.")
+        # An agent would take either as plain words, and be scored on what it made of them.
+        for item in self.command[1:] if self.command else ():
+            if _SHELL_OPERATOR.fullmatch(item):
+                raise ValueError(f"has {item}, but runs with no shell. Put that in a script, and name the script.")
+            if (found := _PLACEHOLDER.fullmatch(item)) and found["name"] not in (PROMPT, "{python}", "{}"):
+                raise ValueError(f"has {found['name']}, which stands for nothing. The question is {PROMPT}.")
+        return self
+
+    def spec(self, folder: Path, swap: Sequence[str]) -> AgentSpec:
+        program: CommandSpec | ServiceSpec
+        if self.command:
+            program = CommandSpec(name="The agent", command=self.command, folder=str(folder))
+        else:
+            program = ServiceSpec(name="The agent", url=self.url, headers_env=self.headers_env)
+        return AgentSpec(program=program, swap=tuple(swap or self.swap))
+
+
+class _ConfigFile(StrictEntry):
     models: dict[str, Any] = {}
+    agent: _AgentEntry | None = None
 
 
-def resolve_models(names: Sequence[str], config: Path | None, base_url: str | None) -> list[CandidateSpec]:
+def resolve_agent(given: str | None, swap: Sequence[str], config: Path | None) -> AgentSpec | None:
+    """`given` is --agent, which comes before the config file's."""
+    if given is not None:
+        try:
+            return _AgentEntry.model_validate(given).spec(Path.cwd(), swap)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            why = fault["msg"].removeprefix("Value error, ") if fault["type"] == "value_error" else "is empty."
+            raise InputError(f"--agent {why}") from None
+    if (opened := _open_config(config, problems := Problems())) and opened.file.agent:
+        return opened.file.agent.spec(opened.folder, swap)
+    problems.raise_errors()
+    if swap:
+        raise InputError("--swap chooses among the calls of your own agent. Add --agent COMMAND.")
+    return None
+
+
+def resolve_models(
+    names: Sequence[str], config: Path | None, base_url: str | None, warn: Callable[[str], None] | None = None
+) -> list[CandidateSpec]:
     """A name that the config file lacks is a model's own name."""
     if base_url is not None:
         try:
             checked_url(base_url)
         except ValueError as error:
             raise InputError(f"--base-url {error}") from None
-    named = read_config(config)
+    named = read_config(config, warn)
     specs: dict[str, CandidateSpec] = {}
     for name in map(str.strip, names):
         if not name:
             raise InputError("A model's name is empty. Separate names with single commas: --models a,b.")
+        name = spelled_as(name, [*named, *specs])
         if name in specs:
             raise InputError(f"The model {name!r} is named twice. To run each case again, use --repeats.")
-        spec = named.get(name) or ModelSpec(name=name, model=name)
-        if named and name not in named and not base_url and "/" not in name:
-            _refuse_near_miss(name, list(named))
+        spec = candidate_named(name, named)
+        if named and not configured_as(name, named) and not base_url and "/" not in name:
+            _refuse_near_miss(split_effort(name)[0], list(named))
         if isinstance(spec, ModelSpec) and base_url and not spec.base_url:
             # A key named for the model's own provider must not reach the gateway.
             spec = spec.model_copy(update={"base_url": base_url, "api_key_env": SHARED_KEY, "key_optional": True})
@@ -148,26 +205,44 @@ def _refuse_near_miss(name: str, configured: list[str]) -> None:
         )
 
 
-def read_config(config: Path | None) -> dict[str, CandidateSpec]:
-    """The candidates that the config file names. Only the default file may be absent."""
+class _OpenConfig(NamedTuple):
+    file: _ConfigFile
+    top: Place
+    folder: Path
+
+
+def _open_config(config: Path | None, problems: Problems) -> _OpenConfig | None:
+    """Only the default file may be absent."""
     path = config or DEFAULT_CONFIG
     if not path.exists():
         if config is None:
-            return {}
+            return None
         raise InputError(f"There is no config file {path}. Check the path given to --config.")
-    problems = Problems()
     top = Place.of_document(path, problems)
     file = validated(_ConfigFile, top.root or {}, top)
+    return _OpenConfig(file, top, path.absolute().parent) if file else None
+
+
+def read_config(config: Path | None, warn: Callable[[str], None] | None = None) -> dict[str, CandidateSpec]:
+    """The candidates that the config file names."""
+    problems = Problems()
+    if not (opened := _open_config(config, problems)):
+        problems.raise_errors()
+        return {}
+    file, top, folder = opened
     specs = {}
-    for name, value in file.models.items() if file else ():
+    for name, value in file.models.items():
         place = top.at("models", name).about(f"model {name!r}")
         if "," in name or name != name.strip() or not name:
             place.error("a name may not be empty, hold a comma or end in a space, since --models lists names.")
         if entry := validated(_CandidateEntry, {"model": value} if isinstance(value, str) else value, place):
             for location, fault in _param_faults(entry.params):
                 place.at("params", *location).error(f"the parameter `{location[-1]}` {fault}")
-            specs[name] = _spec(name, entry, path.absolute().parent)
+            specs[name] = _spec(name, entry, folder)
     problems.raise_errors()
+    if warn:
+        for warning in problems.warnings:
+            warn(warning)
     return specs
 
 
@@ -198,10 +273,11 @@ def _spec(name: str, entry: _CandidateEntry, folder: Path) -> CandidateSpec:
         return CommandSpec(name=name, command=entry.command, folder=str(folder), timeout=entry.timeout)
     if entry.url:
         return ServiceSpec(name=name, url=entry.url, headers_env=entry.headers_env, timeout=entry.timeout)
+    model, level = split_effort(entry.model or name)
     return ModelSpec(
         name=name,
-        model=entry.model or name,
-        params=entry.params,
+        model=model,
+        params=entry.params | ({"reasoning_effort": level} if level else {}),
         base_url=entry.base_url,
         api_key_env=entry.api_key_env,
         price=Price.model_validate(entry.price.model_dump(exclude_none=True)) if entry.price else None,

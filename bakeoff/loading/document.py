@@ -3,6 +3,8 @@
 Scalars stay text until the schema says what they are, so `no`, `1.10` and `007` mean what was typed.
 """
 
+import json
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +12,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import yaml
+from pydantic import JsonValue
 
-from bakeoff.datasets.text import read_text
+from bakeoff.datasets.decoding import TextFile
 from bakeoff.errors import InputError
-from bakeoff.loading.yaml_hints import lost_text, syntax_fault
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 32
@@ -21,11 +23,14 @@ MAX_DEPTH = 32
 MAX_VALUES = 2_000_000
 MAX_CHARACTERS = 100_000_000
 
+YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
 Location = Sequence[str | int]
 
 _TOO_DEEP = f"nests deeper than the limit of {MAX_DEPTH} levels. Flatten it."
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
-_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_PROSE_KEYS = ("prompt", "content", "criterion", "context", "system_prompt", "pattern")
+_SQL_KEYS = ("sql", "expect")
 _JSON_ESCAPE = re.compile(r"\\\\|\\u(d[89ab]\w\w)\\u(d[c-f]\w\w)", re.IGNORECASE)
 
 
@@ -42,27 +47,46 @@ class _List(list[Any]):
 
 
 @dataclass
-class Document:
+class ParsedYaml:
     root: Any = None
     errors: list[tuple[int, str]] = field(default_factory=list)  # line and message
     warnings: list[tuple[int, str]] = field(default_factory=list)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> ParsedYaml:
     """A file that can't be parsed to its end is refused."""
     refuse_larger(path, MAX_BYTES)
-    text = read_text(path)
+    file = TextFile(path)
+    text = file.read()
     if text.lstrip().startswith("{"):
         text = _json_as_yaml(text)
     try:
-        return _Builder(path, text).build()
+        document = _ValueBuilder(path, text).build()
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in str(error.problem):  # the parser looks ahead, and can meet its own limit before ours
             raise InputError(f"{path}: {_TOO_DEEP}") from None
-        raise InputError(syntax_fault(path, text, error)) from None
+        raise InputError(_syntax_error(path, text, error)) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         raise InputError(f"{path}:{line}: holds the control character U+{error.character:04X}. Remove it.") from None
+    document.warnings += [(1, note) for note in file.notes]
+    return document
+
+
+def typed(value: Any) -> JsonValue:
+    """Unquoted numbers and true or false become what they look like; `no`, `off` and dates stay text."""
+    if isinstance(value, dict):
+        return {key: typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if isinstance(value, Unquoted):
+        if value.lower() in ("true", "false"):
+            return value.lower() == "true"
+        if re.fullmatch(r"[-+]?\d{1,40}", value):
+            return int(value)
+        if re.fullmatch(r"[-+]?(\d+\.\d*|\.?\d+)([eE][-+]?\d+)?", value) and math.isfinite(float(value)):
+            return float(value)
+    return None if value is None else str(value)
 
 
 def refuse_larger(path: Path, limit: int) -> None:
@@ -91,17 +115,17 @@ def _json_as_yaml(text: str) -> str:
     return _JSON_ESCAPE.sub(joined, text.replace("\t", " "))
 
 
-class _Builder:
+class _ValueBuilder:
     """Builds values from parser events, so that a limit is met before the memory is spent."""
 
     def __init__(self, path: Path, text: str) -> None:
-        self.path, self.document = path, Document()
-        self.events: Iterator[Any] = yaml.parse(text, Loader=_PARSER)
+        self.path, self.document = path, ParsedYaml()
+        self.events: Iterator[Any] = yaml.parse(text, Loader=YAML_LOADER)
         self.lines = [*text.splitlines(), ""]
         self.anchors: dict[str, tuple[Any, int, int, int]] = {}  # value, and its values, characters and depth
         self.values = self.characters = self.deepest = 0
 
-    def build(self) -> Document:
+    def build(self) -> ParsedYaml:
         for event in self.events:
             if isinstance(event, yaml.DocumentStartEvent) and (root := self._value(next(self.events), 0)) is not None:
                 if self.document.root is not None:
@@ -153,7 +177,7 @@ class _Builder:
                 self._refuse(event, "a key must be plain text. Quote text that starts with a bracket.")
             key, line = event.value, _line(event)
             value = self._value(first := next(self.events), depth)
-            if value and isinstance(first, yaml.ScalarEvent) and (loss := lost_text(key, first, self.lines)):
+            if value and isinstance(first, yaml.ScalarEvent) and (loss := _lost_text(key, first, self.lines)):
                 self.document.warnings.append((line, loss))
             if key == "<<" and not event.style:
                 self._merge(event, mapping, value)
@@ -185,3 +209,42 @@ class _Builder:
 
     def _refuse(self, event: Any, message: str) -> NoReturn:
         raise InputError(f"{self.path}:{_line(event)}: {message}")
+
+
+def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
+    """Says where a file that can't be parsed goes wrong, and the likeliest fix."""
+    if path.suffix.lower() == ".json":
+        try:
+            json.loads(text)
+        except json.JSONDecodeError as fault:
+            return f"{path}:{fault.lineno}: is not valid JSON ({fault.msg}). Mend it there; JSON has no comments."
+    lines = text.splitlines() or [""]
+    problem = error.problem or ""
+    unclosed = "end of stream" in problem or "expected ':'" in problem or "expected ','" in problem
+    mark = (error.context_mark if unclosed else None) or error.problem_mark
+    line = min(mark.line if mark else 0, len(lines) - 1)
+    if pasted := [at for at in (max(line - 1, 0), line) if re.search(r"(^ *-?|:)\xa0", lines[at])]:
+        line, fix = pasted[0], "This line holds a no-break space, as pasted text may; type a plain one."
+    elif re.match(r" *\t", lines[line]):
+        fix = "This line is indented with a tab; use spaces."
+    elif lines[line].startswith("```"):
+        fix = "Remove the lines of ``` around it."
+    elif "escape" in problem or "hexdecimal" in problem:
+        fix = "Put text that holds a backslash in single quotes."
+    elif unclosed:
+        fix = "Close the quote or bracket that opens here, and write each entry as `key: value`."
+    else:
+        fix = "Check the indentation, and quote text that holds `: ` or starts with a symbol."
+    return f"{path}:{line + 1}: is not valid YAML ({problem}). {fix}"
+
+
+def _lost_text(key: str, scalar: Any, lines: Sequence[str]) -> str | None:
+    """A warning if YAML may have swallowed part of the text that the parser's event `scalar` holds."""
+    start, end = scalar.start_mark, scalar.end_mark
+    if key in _PROSE_KEYS and not scalar.style and lines[end.line][end.column :].lstrip().startswith("#"):
+        return f"YAML takes ` #` for a comment, so `{key}` ends with {scalar.value[-30:]!r}. Put the text in quotes."
+    if key in _SQL_KEYS and scalar.style != "|" and end.line > start.line:
+        written = [line for line in lines[start.line : end.line + (scalar.style != ">")] if line.strip()]
+        if any("--" in line and f"{line.strip()}\n" not in scalar.value for line in written[:-1]):
+            return f"YAML joins these lines, so a `--` comment hides the SQL after it. Write `{key}: |` instead."
+    return None

@@ -32,7 +32,7 @@ class Problems:
     warnings: list[str] = field(default_factory=list)
 
     @contextmanager
-    def gathering(self) -> Iterator[None]:
+    def collecting_errors(self) -> Iterator[None]:
         """Keeps an InputError that already names its file, and goes on after the block."""
         try:
             yield
@@ -51,7 +51,7 @@ class Problems:
 
 @dataclass(frozen=True)
 class Place:
-    """A spot in a user's file, where errors and warnings can be pinned."""
+    """A spot in a user's file, at which errors and warnings are reported."""
 
     problems: Problems
     path: Path
@@ -85,8 +85,8 @@ class Place:
         self.problems.warnings.append(self._located(message))
 
     @contextmanager
-    def pinning(self) -> Iterator[None]:
-        """Pins an InputError here, and goes on after the block."""
+    def reporting_errors(self) -> Iterator[None]:
+        """Reports an InputError at this place, and goes on after the block."""
         try:
             yield
         except InputError as error:

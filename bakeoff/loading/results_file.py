@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from bakeoff.datasets.column_parsers import is_missing
 from bakeoff.datasets.records import Records, read_records
+from bakeoff.domain.names import nfc
 from bakeoff.domain.result import Result
 from bakeoff.errors import InputError
 
@@ -21,10 +23,11 @@ _HEADERS = {
     "seconds": ("seconds",),
     "steps": ("steps",),
     "tags": ("tags", "tag"),
+    "family": ("family",),
 }
 _UNITS = {"score": "%", "cost_usd": r"(?:us)?\$|usd", "seconds": "s|secs?|seconds?", "steps": "steps?"}
+_OTHER_SCALES = 10  # scores up to this are more likely fractions or ratings than points out of 100
 _MOST = 1e12  # dollars, seconds or steps
-_UNKNOWN = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _GAPS = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
 _NUMBER = {
@@ -37,29 +40,39 @@ class ResultsFile(NamedTuple):
     results: list[Result]
     tags: dict[str, tuple[str, ...]]  # for every case, in the file's order
     warnings: list[str]
+    families: Mapping[str, str] = {}  # by case
 
 
-def read_results_file(path: Path) -> ResultsFile:
-    """Lines with the same model and case are repeats, and a blank is unknown."""
-    sheet = _Sheet(path, read_records(path))
+def read_results_file(path: Path, max_score: float | None = None) -> ResultsFile:
+    """Lines with the same model and case are repeats, and a blank is unknown. `max_score` becomes 100."""
+    sheet = _ResultColumns(path, read_records(path), max_score or 100)
     models, cases = sheet.names("model"), sheet.names("case")
     scores, costs, seconds, steps = map(sheet.numbers, _UNITS)
     known = {score for score in scores if score is not None}
     if not known:
         raise InputError(f"{path} has no scores. Give each line a score from 0 to 100.")
-    if 0 < max(known) <= 1 and not any(cell and "%" in cell for cell in sheet.cells("score")):
-        sheet.warnings.append(f"{path}: no score is above 1. Scores run from 0 to 100, so multiply fractions by 100.")
+    in_percent = any(cell and "%" in cell for cell in sheet.cells("score"))
+    if max_score is None and not in_percent and 0 < max(known) <= _OTHER_SCALES:
+        raise InputError(
+            f"{path}: the highest score is {max(known):g}, so the scores may not be out of 100. Give full marks with "
+            "--max-score: 1 for fractions or pass/fail, 5 for ratings out of 5, or 100 if they really are that low."
+        )
+    if max_score not in (None, 100):
+        if in_percent:
+            raise InputError(f"{path}: the scores are percentages, so they are out of 100. Leave out --max-score.")
+        scores = [score and round(100 * score / sheet.max_score, 12) for score in scores]
     repeats: dict[tuple[str, str], int] = {}
     results = []
     for model, case, score, cost, time, count in zip(models, cases, scores, costs, seconds, steps, strict=True):
         repeats[model, case] = repeat = repeats.get((model, case), -1) + 1
         results.append(Result(model, case, repeat, score, cost, time, count))
-    return ResultsFile(results, _tags(cases, sheet.cells("tags")), sheet.warnings)
+    families = {case: _text(cell) for case, cell in zip(cases, sheet.cells("family"), strict=True) if cell}
+    return ResultsFile(results, _tags(cases, sheet.cells("tags")), sheet.warnings, families)
 
 
-class _Sheet:
-    def __init__(self, path: Path, records: Records) -> None:
-        self._path, self._records = path, records
+class _ResultColumns:
+    def __init__(self, path: Path, records: Records, max_score: float) -> None:
+        self._path, self._records, self.max_score = path, records, max_score
         self._positions = _find_columns(path, records.columns)
         self._columns = list(zip(*records.rows, strict=True))
         self.warnings = list(records.notes)
@@ -88,17 +101,17 @@ class _Sheet:
         if values is None:
             read = {cell: self._number(column, cell, mark) for cell in dict.fromkeys(cells)}
             values = [read[cell] for cell in cells]
-        most = 100 if column == "score" else _MOST
+        most = self.max_score if column == "score" else _MOST
         for cell, value in zip(cells, values, strict=True):
             if value and not 0 <= value <= most:
-                raise self._fault(column, cell, f"{column} {cell} {_out_of_range(column, value)}")
+                raise self._fault(column, cell, f"{column} {cell} {_out_of_range(column, value, most)}")
         return values
 
     def _number(self, column: str, cell: str | None, mark: str) -> float | None:
         if (figure := _figure(cell, _UNITS[column])) is None:
             return None
         if not _NUMBER[mark].fullmatch(figure):
-            example = "a number from 0 to 100" if column == "score" else f"a number such as 12{mark}5"
+            example = f"a number from 0 to {self.max_score:g}" if column == "score" else f"a number such as 12{mark}5"
             raise self._fault(column, cell, f"can't read {column} {cell!r}. Write {example}, or leave it blank.")
         return float(figure.replace(",", "") if mark == "." else figure.replace(".", "").replace(",", "."))
 
@@ -107,7 +120,7 @@ class _Sheet:
         if mark := self._clear_mark(column):
             return mark
         with_comma = next((cell for cell in self.cells(column) if cell and "," in cell), None)
-        if column == "score":  # which has no thousands
+        if column == "score" and self.max_score < 1000:  # which has no thousands
             return "," if with_comma else "."
         if mark := next(filter(None, map(self._clear_mark, _UNITS)), None):
             return mark
@@ -145,7 +158,7 @@ def _find_columns(path: Path, headers: Sequence[str]) -> dict[str, int]:
 
 
 def _text(cell: str | None) -> str:
-    return _FORMULA_GUARD.sub("", (cell or "").strip()).strip()
+    return nfc(_FORMULA_GUARD.sub("", (cell or "").strip()).strip())
 
 
 def _first_alike(names: Iterable[str]) -> tuple[str, str] | None:
@@ -161,7 +174,7 @@ def _figure(cell: str | None, unit: str) -> str | None:
     """The number without its unit, or None if it is unknown."""
     text = _text(cell).casefold().replace("−", "-")
     figure = _GAPS.sub("", re.sub(rf"^([-+]?)(?:{unit})\s*|\s*(?:{unit})$", r"\1", text))
-    return None if figure in _UNKNOWN else figure
+    return None if is_missing(figure) else figure
 
 
 def _plain_numbers(cells: Sequence[str | None]) -> list[float | None] | None:
@@ -172,9 +185,9 @@ def _plain_numbers(cells: Sequence[str | None]) -> list[float | None] | None:
     return None
 
 
-def _out_of_range(column: str, value: float) -> str:
+def _out_of_range(column: str, value: float, most: float) -> str:
     if column == "score":
-        return "is outside 0–100. Put the scores on that scale."
+        return f"is outside 0–{most:g}. Correct it{'' if value < 0 else ', or give full marks with --max-score'}."
     return f"is {'below 0' if value < 0 else 'too large'}. Correct it, or leave it blank."
 
 

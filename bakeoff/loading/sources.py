@@ -15,6 +15,8 @@ _YAML = (".yaml", ".yml")
 # JSON beside a task file is often its data, so a JSON file is a task only if it shows a task's key.
 _MARKS = {".json": b'"cases"', ".jsonl": b'"rubrics"'}
 _SNIFFED_BYTES = 1_000_000
+# YAML beside a task file may be its list of cases.
+_CASE_LIST = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*+|---)*+(?:-\s|\[)")
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,20 @@ class TaskSource:
     source: str  # what loads it again
 
 
+def default_source() -> str:
+    """What is run when no task is named."""
+    if DEFAULT_FOLDER.is_dir():
+        return f"{DEFAULT_FOLDER}/"
+    return next((str(file) for file in sorted(Path().glob("task.*")) if _is_task_file(file)), SEED_TASK)
+
+
 def find_tasks(arguments: Sequence[str], problems: Problems) -> list[TaskSource]:
     if not arguments:
-        arguments = [str(DEFAULT_FOLDER) if DEFAULT_FOLDER.is_dir() else SEED_TASK]
+        arguments = [default_source()]
     found: dict[Path, TaskSource] = {}
     taken: set[str] = set()
     for argument in arguments:
-        with problems.gathering():
+        with problems.collecting_errors():
             for path, source in _files_meant(argument):
                 if path.resolve() not in found:
                     found[path.resolve()] = TaskSource(path, _unused_name(path, taken), source)
@@ -66,6 +75,9 @@ def _is_task_file(file: Path) -> bool:
         with file.open("rb") as stream:
             start = stream.read(_SNIFFED_BYTES)
         return _MARKS[suffix] in start and b'"prompt"' in start and b'"$schema"' not in start
+    if suffix in _YAML and file.stem != "task":
+        with file.open("rb") as stream:
+            return not _CASE_LIST.match(stream.read(_SNIFFED_BYTES))
     return suffix in (*_YAML, *_MARKS)
 
 

@@ -1,4 +1,4 @@
-"""When two spellings in a task's own files mean one column or one key."""
+"""Matches the spellings of a column or row key across a task's own files."""
 
 import re
 import unicodedata

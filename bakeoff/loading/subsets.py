@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bakeoff.domain.base import digest
+from bakeoff.domain.names import nfc
 from bakeoff.domain.run import Subset
 from bakeoff.domain.task import Case, Task
 from bakeoff.errors import InputError
@@ -13,17 +14,19 @@ from bakeoff.loading.problems import Problems, suggest
 def select_cases(tasks: Sequence[Task], subset: Subset, seed: int) -> tuple[Task, ...]:
     """The tasks with only the chosen cases, in their own order. A task left with none is dropped."""
     cases = [case for task in tasks for case in task.cases]
+    include, exclude = (tuple(map(nfc, tags)) for tags in (subset.include_tags, subset.exclude_tags))
+    stratify = subset.stratify and nfc(subset.stratify)
+    subset = subset.model_copy(update={"include_tags": include, "exclude_tags": exclude, "stratify": stratify})
     problems = Problems()
     named = _named(tasks, subset.cases, problems)
     _check_tags(cases, subset, problems)
     problems.raise_errors()
-    include, exclude = set(subset.include_tags), set(subset.exclude_tags)
     cases = [
         case
         for case in cases
         if (not named or case.id in named)
-        and (not include or include.intersection(case.tags))
-        and not exclude.intersection(case.tags)
+        and (not include or set(include).intersection(case.tags))
+        and not set(exclude).intersection(case.tags)
     ]
     if not cases:
         raise InputError("No case is left by the cases and tags asked for. Drop one of the filters.")
@@ -40,13 +43,13 @@ def _named(tasks: Sequence[Task], names: Sequence[str], problems: Problems) -> s
     for task in tasks:
         for case in task.cases:
             bare = case.id.removeprefix(f"{task.name}/")
-            meant[bare].add(case.id)
-            meant[f"{task.name}/{bare}"].add(case.id)
+            meant[nfc(bare)].add(case.id)
+            meant[nfc(f"{task.name}/{bare}")].add(case.id)
     for name in names:
-        if name not in meant:
+        if nfc(name) not in meant:
             fix = suggest(name, (case.id for task in tasks for case in task.cases))
             problems.errors.append(f"There is no case {name!r}. {fix}")
-    return {case_id for name in names for case_id in meant.get(name, ())}
+    return {case_id for name in names for case_id in meant.get(nfc(name), ())}
 
 
 def _check_tags(cases: Sequence[Case], subset: Subset, problems: Problems) -> None:

@@ -1,7 +1,7 @@
-"""Task files become Tasks, with their data loaded and every fault reported at once."""
+"""Loads task files and their data into Tasks, and reports all their errors at once."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,40 +9,52 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bakeoff.datasets.database import build_database
-from bakeoff.datasets.query import open_for_truth
-from bakeoff.domain.task import Case, McpServer, PythonFunction, Table, Task
+from bakeoff.datasets.query_result import open_for_truth
+from bakeoff.datasets.source import DataSource
+from bakeoff.domain.task import Case, Table, Task
 from bakeoff.errors import InputError
-from bakeoff.loading.case_lists import Written, listed_cases
+from bakeoff.loading.case_lists import RawCase, listed_cases
 from bakeoff.loading.cases import build_case, case_id, checks_of
 from bakeoff.loading.problems import Place, Problems, existing_file
 from bakeoff.loading.sources import TaskSource, find_tasks
-from bakeoff.loading.task_file import CaseEntry, TaskSettings, ToolEntry
+from bakeoff.loading.sql_checker import SqlChecker
+from bakeoff.loading.task_file import CaseEntry, TaskSettings
+from bakeoff.loading.task_tools import build_tools, check_case_tools, warn_of_untyped_columns
 from bakeoff.loading.truth_sql import TruthSql
-from bakeoff.loading.truths import Ground, located
+from bakeoff.loading.truths import TruthContext, data_source
 from bakeoff.loading.validation import validated
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedTasks:
     tasks: tuple[Task, ...]
     warnings: list[str]
 
 
-def load_tasks(sources: Sequence[str], data_dir: Path) -> Loaded:
+def load_tasks(sources: Sequence[str], data_dir: Path, *, may_be_empty: bool = False) -> LoadedTasks:
     """Writes each task's tables to `data_dir / task.database`. With no sources: `tasks/`, or else the seed task."""
     problems = Problems()
     tasks = []
     for source in find_tasks(sources, problems):
-        with problems.gathering():
-            tasks.append(_load(source, data_dir, problems))
+        with problems.collecting_errors():
+            tasks.append(_load(source, data_dir, problems, may_be_empty=may_be_empty))
     problems.raise_errors()
-    return Loaded(_with_unique_ids(tasks), list(dict.fromkeys(problems.warnings)))
+    return LoadedTasks(_with_unique_ids(tasks), list(dict.fromkeys(problems.warnings)))
 
 
-def _load(source: TaskSource, data_dir: Path, problems: Problems) -> Task:
+def written_cases(path: Path) -> list[tuple[CaseEntry, Place]]:
+    """A task's cases as its files have them, waiting ones too. No data is loaded."""
+    top = _top_of(path, Problems())
+    written = _written_cases(_settings(top, may_be_empty=True)[0], path.parent, top)
+    entries = [(validated(CaseEntry, case, place), place) for case, place in written]
+    top.problems.raise_errors()
+    return [(entry, place) for entry, place in entries if entry]
+
+
+def _load(source: TaskSource, data_dir: Path, problems: Problems, *, may_be_empty: bool) -> Task:
     folder = source.path.parent
     top = _top_of(source.path, problems)
-    settings, sound = _settings(top)
+    settings, invalid = _settings(top, may_be_empty=may_be_empty)
     task = Task(
         name=source.name,
         source=source.source,
@@ -50,17 +62,30 @@ def _load(source: TaskSource, data_dir: Path, problems: Problems) -> Task:
         context=settings.context.strip(),
         system_prompt=settings.system_prompt,
         as_of=settings.as_of,
-        tools=tuple(_tools(settings.tools, folder, top.at("tools"))),
+        query=settings.query,
         cases=(),
     )
     database = data_dir / task.database
-    tables = _tables(settings, folder, database, top.at("data")) if sound else None
+    files = _data_sources(settings, folder, top.at("data"))
+    tables = (
+        _tables(files, len(files) == len(settings.data), database, top.at("data")) if "data" not in invalid else None
+    )
+    task = task.model_copy(update={"tables": tables or ()})
     with ExitStack() as stack:
-        sql = None
+        sql = checker = None
         if tables is not None:
             sql = TruthSql(stack.enter_context(open_for_truth(database if tables else None, task.as_of)))
-        cases = tuple(_cases(settings, Ground(folder, sql, task.as_of), top))
-    return task.model_copy(update={"tables": tables or (), "cases": cases})
+            checker = SqlChecker(database, tables, task.as_of, stack)
+            checker.ignore(settings.ignore, top.at("ignore"))
+        tools = tuple(build_tools(settings.tools, task, folder, checker, top.at("tools")))
+        cases = list(_cases(settings, TruthContext(folder, sql, task.as_of, checker), top))
+    task = task.model_copy(update={"tools": tools, "cases": tuple(case for case, _ in cases)})
+    # If the data or a tool failed to load, these would only repeat that fault.
+    if tables is not None and "tools" not in invalid and len(tools) == len(settings.tools):
+        for case, place in cases:
+            check_case_tools(case, task, place)
+        warn_of_untyped_columns(task, files, database, top.at("data"))
+    return task
 
 
 def _top_of(path: Path, problems: Problems) -> Place:
@@ -77,32 +102,41 @@ def _top_of(path: Path, problems: Problems) -> Place:
     return top
 
 
-def _settings(top: Place) -> tuple[TaskSettings, bool]:
-    """With a fault in one key, the others are kept so that their faults are found too; False if `data` is lost."""
-    if settings := validated(TaskSettings, top.root, top):
-        return settings, True
+def _settings(top: Place, *, may_be_empty: bool) -> tuple[TaskSettings, set[str]]:
+    """Also returns the keys that are invalid. The others are kept, so that the faults inside them are found too."""
     written: Any = top.root
-    unheard = Place(Problems(), top.path)
+    empty = may_be_empty and not written.get("cases")
+    if settings := validated(TaskSettings, written | {"cases": [None]} if empty else written, top):
+        return settings.model_copy(update={"cases": ()}) if empty else settings, set()
+    unreported = Place(Problems(), top.path)
     kept = {"cases": [None]} | {
-        key: value for key, value in written.items() if validated(TaskSettings, {"cases": [None], key: value}, unheard)
+        key: value
+        for key, value in written.items()
+        if validated(TaskSettings, {"cases": [None], key: value}, unreported)
     }
     settings = TaskSettings.model_validate(kept)
     if kept["cases"] is not written.get("cases"):
         settings = settings.model_copy(update={"cases": ()})
-    return settings, "data" in kept
+    return settings, written.keys() - kept.keys()
 
 
-def _tables(settings: TaskSettings, folder: Path, database: Path, place: Place) -> tuple[Table, ...] | None:
-    """None if the data could not be loaded."""
-    if not settings.data:
-        return ()
+def _data_sources(settings: TaskSettings, folder: Path, place: Place) -> dict[str, DataSource]:
     sources = {}
     for name, entry in settings.data.items():
-        with place.at(name).about(f"table {name!r}").pinning():
-            sources[name] = located(entry, folder)
+        with place.at(name).about(f"table {name!r}").reporting_errors():
+            sources[name] = data_source(entry, folder)
+    return sources
+
+
+def _tables(
+    sources: Mapping[str, DataSource], all_found: bool, database: Path, place: Place
+) -> tuple[Table, ...] | None:
+    """None if the data could not be loaded."""
+    if all_found and not sources:
+        return ()
     errors = len(place.problems.errors)
     failure = None
-    if len(sources) == len(settings.data):
+    if all_found:
         try:
             tables, notes = build_database(sources, database)
         except InputError as error:
@@ -111,30 +145,18 @@ def _tables(settings: TaskSettings, folder: Path, database: Path, place: Place) 
             place.problems.warnings += notes
             return tables
     # Loading stops at the first fault, so each file is tried alone to find them all, each at its own line.
-    for name, source in sources.items() if len(settings.data) > 1 else ():
-        with place.at(name).about(f"table {name!r}").pinning(), TemporaryDirectory() as scratch:
+    for name, source in sources.items() if len(sources) > 1 or not all_found else ():
+        with place.at(name).about(f"table {name!r}").reporting_errors(), TemporaryDirectory() as scratch:
             build_database({name: source}, Path(scratch) / database.name)
     if failure and len(place.problems.errors) == errors:
         place.error(failure)
     return None
 
 
-def _tools(entries: Sequence[ToolEntry], folder: Path, place: Place) -> Iterator[McpServer | PythonFunction]:
-    for index, entry in enumerate(entries):
-        if entry.function is None:
-            yield McpServer(command=entry.command, url=entry.url, env=entry.env, headers_env=entry.headers_env)
-            continue
-        file, _, function = entry.function.replace("\\", "/").rpartition(":")
-        with place.at(index).pinning():
-            if not (file.endswith(".py") and function.isidentifier()):
-                raise InputError(f"{entry.function!r} names no function. Write it as file.py:function.")
-            existing_file(folder, file)
-            yield PythonFunction(file=file, function=function)
-
-
-def _cases(settings: TaskSettings, ground: Ground, top: Place) -> Iterator[Case]:
+def _cases(settings: TaskSettings, ground: TruthContext, top: Place) -> Iterator[tuple[Case, Place]]:
     shared = checks_of(settings)
     first: dict[str, Place] = {}
+    waiting = 0
     for written, place in _written_cases(settings, ground.folder, top):
         named = written.get("id") if isinstance(written, dict) else None
         place = place.about(f"case {str(named)!r}") if isinstance(named, str) else place
@@ -143,16 +165,22 @@ def _cases(settings: TaskSettings, ground: Ground, top: Place) -> Iterator[Case]
         if (earlier := first.setdefault(case_id(entry), place)) is not place:
             clash = "id" if entry.id else "prompt"
             place.at(clash).error(f"the case at {earlier} has the same {clash}. Give each case an `id` of its own.")
-        yield build_case(entry, shared, ground, place)
+        if entry.waiting:
+            waiting += 1
+        else:
+            yield build_case(entry, shared, ground, place), place
+    if waiting:
+        count = "1 case waits" if waiting == 1 else f"{waiting:,} cases wait"
+        top.at("cases").warn(f"{count} for a truth, and will not be run. Settle that with `bakeoff review`.")
 
 
-def _written_cases(settings: TaskSettings, folder: Path, top: Place) -> Iterator[Written]:
+def _written_cases(settings: TaskSettings, folder: Path, top: Place) -> Iterator[RawCase]:
     for index, written in enumerate(settings.cases):
         place = top.at("cases", index)
         if not isinstance(written, str):
             yield written, place
             continue
-        with place.pinning():
+        with place.reporting_errors():
             if not Path(written).suffix[1:].isalnum():
                 raise InputError("a case is a mapping with `prompt` and `expect`, or the path of a file of cases.")
             yield from listed_cases(existing_file(folder, written), top.problems)

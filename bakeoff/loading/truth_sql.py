@@ -1,14 +1,15 @@
-"""Runs truth SQL, and finds out whether its result could have been another."""
+"""Runs truth SQL, and finds the ties in its ORDER BY, which make other results just as right."""
 
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import duckdb
 
 from bakeoff.datasets.connection import literal
-from bakeoff.datasets.query import Rows, fetch_rows
+from bakeoff.datasets.query_result import QueryResult, fetch_rows
 from bakeoff.errors import InputError
 
 _TEXT_OR_COMMENT = re.compile(r"'[^']*'|\"[^\"]*\"|--[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -29,10 +30,10 @@ class TruthSql:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        self._results: dict[str, Rows] = {}
+        self._results: dict[str, QueryResult] = {}
         self._orderings: dict[str, Any] = {}
 
-    def rows(self, sql: str) -> Rows:
+    def rows(self, sql: str) -> QueryResult:
         if sql not in self._results:
             self._results[sql] = fetch_rows(self._connection, sql)
         return self._results[sql]
@@ -48,6 +49,35 @@ class TruthSql:
             return any(_tally(fetch_rows(self._connection, other)) != _tally(result) for other in others)
         except (InputError, duckdb.Error):
             return False  # DuckDB can't write every query back from its syntax tree
+
+    def sorts(self, sql: str) -> bool:
+        """Whether the query ends in ORDER BY."""
+        statements = json.loads(self._call("json_serialize_sql", sql)).get("statements")
+        return bool(statements) and any(each.get("orders") for each in statements[-1]["node"]["modifiers"])
+
+    def standings(self, sql: str, *, first_term: bool) -> tuple[int, ...]:
+        """For each row, the index of the first row that it ties with. With `first_term`, only on ORDER BY's first."""
+        result = self.rows(sql)
+        ways = []
+        try:
+            for way in ("ASC", "DESC"):
+                tree = json.loads(self._call("json_serialize_sql", sql))
+                [order] = (each for each in tree["statements"][-1]["node"]["modifiers"] if each.get("orders"))
+                kept = order["orders"][:1] if first_term else order["orders"]
+                order["orders"] = kept + self._ordering(len(result.columns), way)["orders"]
+                ways.append(fetch_rows(self._connection, self._call("json_deserialize_sql", json.dumps(tree))))
+        except (InputError, duckdb.Error, LookupError, ValueError):
+            return ()
+        # With ties broken in opposite ways, the two results have had the same rows only where a tie ends.
+        standings: list[int] = []
+        unmatched: Counter[tuple[object, ...]] = Counter()
+        for row, pair in enumerate(zip(ways[0].rows, ways[1].rows, strict=False)):
+            standings.append(standings[-1] if unmatched else row)
+            for cells, change in zip(map(_comparable, pair), (1, -1), strict=True):
+                unmatched[cells] += change
+                if not unmatched[cells]:
+                    del unmatched[cells]
+        return tuple(standings) if len(standings) == len(result.rows) else ()
 
     def _with_ties_broken(self, tree: str, width: int, way: str) -> str:
         """The query, with each part that has a LIMIT also ordered by all that it selects."""
@@ -79,6 +109,10 @@ class TruthSql:
         return str(self._connection.execute(f"SELECT {function}({literal(text)})").fetchall()[0][0])
 
 
-def _tally(result: Rows) -> Counter[tuple[object, ...]]:
-    # A sum of floats can differ in its last digits from one run to the next.
-    return Counter(tuple(f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row) for row in result.rows)
+def _tally(result: QueryResult) -> Counter[tuple[object, ...]]:
+    return Counter(map(_comparable, result.rows))
+
+
+def _comparable(row: Sequence[object]) -> tuple[object, ...]:
+    """A sum of floats can differ in its last digits from one run to the next."""
+    return tuple(f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row)

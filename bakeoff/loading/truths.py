@@ -1,4 +1,4 @@
-"""Works out a truth's rows, and warns of a truth that would grade unfairly."""
+"""Builds a truth from its SQL or file, and warns of a truth that would grade unfairly."""
 
 import re
 from collections import Counter
@@ -6,61 +6,65 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bakeoff.datasets.query import Rows
+from bakeoff.datasets.query_result import QueryResult
 from bakeoff.datasets.records import read_rows
 from bakeoff.datasets.source import DataSource
 from bakeoff.domain.rubric import Truth
-from bakeoff.loading.agreement import agreed, paired_columns
 from bakeoff.loading.problems import Place, existing_file, suggest
 from bakeoff.loading.spelling import column_named, exact_key, loose_key
-from bakeoff.loading.task_file import DataEntry, ExpectEntry, TruthEntry
+from bakeoff.loading.sql_checker import SqlChecker
+from bakeoff.loading.task_file import DataEntry, TableEntry, TruthEntry
+from bakeoff.loading.truth_check import checked_against_file, paired_columns
 from bakeoff.loading.truth_sql import TruthSql, reads_the_clock
 
 _NUMERIC = ("integer", "number")
 
 
 @dataclass(frozen=True)
-class Ground:
+class TruthContext:
     """What a task's truths are worked out from."""
 
     folder: Path
     sql: TruthSql | None  # None when the data could not be loaded, which is already reported
     as_of: str | None
+    checker: SqlChecker | None = None
 
 
-def located(entry: DataEntry, folder: Path) -> DataSource:
+def data_source(entry: DataEntry, folder: Path) -> DataSource:
     settings = {name: getattr(entry, name) for name in DataSource.model_fields}
     return DataSource(**settings | {"file": existing_file(folder, entry.file)})
 
 
-def work_out(entry: ExpectEntry, ground: Ground, place: Place) -> Truth | None:
-    """None if it can't be had; the reason is pinned to `place`."""
+def build_truth(entry: TableEntry, ground: TruthContext, place: Place) -> Truth | None:
+    """None if it can't be built; the reason is reported at `place`."""
     saved = computed = None
     if entry.file:
-        with place.at("file").pinning():
-            saved = read_rows(located(entry, ground.folder))
+        with place.at("file").reporting_errors():
+            saved = read_rows(data_source(entry, ground.folder))
             place.problems.warnings += saved.notes
     if entry.sql and ground.sql:
-        with place.at("sql").pinning():
+        with place.at("sql").reporting_errors():
             computed = ground.sql.rows(entry.sql)
     rows = computed or saved
     if rows is None or (entry.file and saved is None) or (entry.sql and computed is None):
         return None
-    with place.pinning():
+    with place.reporting_errors():
         in_file = paired_columns(saved.columns, computed.columns) if saved and computed else {}
-        truth = _shaped(entry, rows, in_file, place)
+        truth = _with_settings(entry, rows, in_file, place)
         if truth and entry.file and saved and computed:
             if spare := [column for column in saved.columns if column not in in_file.values()]:
                 place.warn(f"the SQL has no column {', '.join(spare)}, so that part of the file is not graded.")
             places = [saved.columns.index(in_file[column]) for column in truth.columns]
-            truth = agreed(truth, [tuple(row[at] for at in places) for row in saved.rows], entry.file.name)
+            truth = checked_against_file(
+                truth, [tuple(row[at] for at in places) for row in saved.rows], entry.file.name
+            )
         if truth:
             _warn(truth, isinstance(entry, TruthEntry), ground, place)
         return truth
     return None
 
 
-def _shaped(entry: ExpectEntry, rows: Rows, in_file: dict[str, str], place: Place) -> Truth | None:
+def _with_settings(entry: TableEntry, rows: QueryResult, in_file: dict[str, str], place: Place) -> Truth | None:
     key = tuple(column for column, kind in zip(rows.columns, rows.kinds, strict=True) if kind not in _NUMERIC)
     # The rows come from our own reader, and validating each cell again would double the time.
     truth = Truth.model_construct(
@@ -129,7 +133,7 @@ def _repeated_key(truth: Truth) -> tuple[str, ...] | None:
     return next((key for key, count in Counter(keys_of(truth)).items() if count > 1), None)
 
 
-def _warn(truth: Truth, keyed: bool, ground: Ground, place: Place) -> None:
+def _warn(truth: Truth, keyed: bool, ground: TruthContext, place: Place) -> None:
     if all(cell is None for row in truth.rows for cell in row):
         place.warn("the truth is empty, so it can't tell a right answer from a lucky one. Check its filters.")
     if keyed and (repeated := _repeated_key(truth)) is not None:

@@ -1,13 +1,15 @@
-"""Holds a user's value to a schema, and words pydantic's errors for the user."""
+"""Validates a user's value against a schema, and rewrites pydantic's errors in plain words."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, TypeVar, get_args
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from bakeoff.domain.names import nfc
 from bakeoff.loading.problems import Place, suggest
 
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -44,7 +46,7 @@ _SECRET_NAME = re.compile(
 )
 
 
-class Entry(BaseModel):
+class StrictEntry(BaseModel):
     """Part of a user's file. Unknown keys are refused, and a key left empty is as if it were not there."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
@@ -64,12 +66,23 @@ def short_form(expand: Callable[[str], object], accepts: Any) -> BeforeValidator
     )
 
 
+def _split_command(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError:
+        raise ValueError("has an unclosed quote. Write it as a list: [python, agent.py].") from None
+
+
+def _split_tags(tags: str) -> list[str]:
+    return [tag.strip() for tag in re.split(r"[,;\n]", tags) if tag.strip()]
+
+
 def names_a_secret(name: str) -> bool:
     return bool(_SECRET_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)))
 
 
 def checked_url(url: str) -> str:
-    """URLs are stored with the run, so one that holds a credential is refused, and is never quoted back."""
+    """A URL may hold a key, so it is never quoted back."""
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not re.search(r"\s", url)
@@ -77,9 +90,9 @@ def checked_url(url: str) -> str:
         valid = False
     if not valid:
         raise ValueError("must be a whole http:// or https:// URL, such as http://127.0.0.1:8000/v1.")
-    if "@" in parts.netloc or any(names_a_secret(name) for name, _ in parse_qsl(parts.query)):
+    if "@" in parts.netloc:
         raise ValueError(
-            "holds a credential, and URLs are stored with the run. Put it in an environment variable: "
+            "holds a credential before its host. Put it in an environment variable: "
             "BAKEOFF_API_KEY for --base-url, or one named by `api_key_env` or `headers_env`."
         )
     return url
@@ -105,15 +118,19 @@ def _header(name: str) -> str:
     return name
 
 
-Text = Annotated[str, AfterValidator(_filled)]
-Names = Annotated[tuple[Text, ...], short_form(lambda name: [name], str | int | list[str | int])]
+NonEmptyText = Annotated[str, AfterValidator(_filled)]
+Command = Annotated[tuple[str, ...], Field(min_length=1), short_form(_split_command, str | list[str | float])]
+Tags = Annotated[
+    tuple[Annotated[NonEmptyText, AfterValidator(nfc)], ...], short_form(_split_tags, str | list[str | float])
+]
+Names = Annotated[tuple[NonEmptyText, ...], short_form(lambda name: [name], str | int | list[str | int])]
 Url = Annotated[str, AfterValidator(checked_url)]
 Variable = Annotated[str, AfterValidator(_variable)]
 Headers = dict[Annotated[str, AfterValidator(_header)], Variable]
 
 
 def validated(schema: type[_Model], value: object, place: Place) -> _Model | None:
-    """The value as `schema`, or None with each of its faults pinned to its line."""
+    """The value as `schema`, or None with each of its errors reported at its line."""
     try:
         return schema.model_validate(value)
     except ValidationError as failure:
@@ -131,7 +148,7 @@ def validated(schema: type[_Model], value: object, place: Place) -> _Model | Non
         # A list whose only item is at fault is also called too short, which would mislead.
         emptied = error["type"] == "too_short" and error["input"]
         if error["type"] != "extra_forbidden" and error["loc"] not in misspelt and not emptied:
-            place.at(*error["loc"]).error(_worded(error, value))
+            place.at(*error["loc"]).error(_message_for(error, value))
     return None
 
 
@@ -158,7 +175,7 @@ def _as_written(value: Any, location: tuple[str | int, ...]) -> str:
     return name or "this"
 
 
-def _worded(error: ErrorDetails, value: object) -> str:
+def _message_for(error: ErrorDetails, value: object) -> str:
     name, kind = _as_written(value, error["loc"]), error["type"]
     if kind == "missing":
         return f"`{error['loc'][-1]}` is missing. Add it."
@@ -175,7 +192,7 @@ def _keys_at(schema: type[BaseModel], location: list[str | int]) -> list[str]:
     for part in location:
         if isinstance(part, str) and part in schema.model_fields:
             schema = next(_models_in(schema.model_fields[part].annotation), schema)
-    return list(schema.model_fields)
+    return [field.alias or name for name, field in schema.model_fields.items()]
 
 
 def _models_in(annotation: object) -> Iterator[type[BaseModel]]:

@@ -1,20 +1,14 @@
-"""How figures are shown. Unknown is a dash, never 0."""
+"""Formats dollars, seconds, tokens and points. Unknown is a dash, never 0."""
 
 import math
+
+from bakeoff.values.phrases import money
 
 UNKNOWN = "–"
 
 
 def dollars(value: float | None) -> str:
-    """$0.00028, $0.009, $0.150, $12.40, $1,250."""
-    if value is None:
-        return UNKNOWN
-    if value <= 0:
-        return "$0"
-    if value < 0.01:
-        two_digits = f"{value:.{1 - math.floor(math.log10(value))}f}"
-        return "$" + two_digits.rstrip("0").ljust(len("0.000"), "0")
-    return f"${value:,.{3 if value < 0.9995 else 2 if value < 999.995 else 0}f}"
+    return UNKNOWN if value is None else money(value)
 
 
 def seconds(value: float | None) -> str:

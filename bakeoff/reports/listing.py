@@ -8,7 +8,7 @@ from bakeoff.leaderboard.results import score_run
 from bakeoff.loading.builtin import builtin_tasks
 from bakeoff.reports.figures import dollars
 from bakeoff.reports.tabular import print_rows
-from bakeoff.store.run import Run
+from bakeoff.store.reader import Run
 
 _FOR_PROGRAMS = ("run", "created", "origin", "tasks", "models", "cases", "complete", "default", "spend_usd")
 _FOR_PEOPLE = ("run", "about", "models", "cases", "default", "spend")

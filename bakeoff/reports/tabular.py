@@ -6,7 +6,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
 _FIGURE = re.compile(r"[-+−×$]?[\d,.]+[%s+]?|–")
-_LONGEST_WHOLE_WORD = 24  # longer ones, such as a fingerprint, may be folded
+_LONGEST_WHOLE_WORD = 24  # in a column of prose, longer ones may be folded
 
 
 def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]], format: str, title: str = "") -> None:
@@ -33,6 +33,10 @@ def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]], format:
         print(heading + markdown_table(columns, [map(_shown, row) for row in rows], _numeric(columns, rows)))
     else:
         _print_table(columns, rows, title)
+
+
+def print_csv(records: Sequence[Mapping[str, object]]) -> None:
+    print_rows(list(records[0]), [list(record.values()) for record in records], "csv")
 
 
 def print_sentences(sentences: list[str], format: str) -> None:
@@ -82,8 +86,9 @@ def _print_table(columns: Sequence[str], rows: Sequence[Sequence[object]], title
     headers, lines = list(map(one_line, columns)), [list(map(_shown, row)) for row in rows]
     if title:
         console.print(one_line(title), style="bold")
-    least = [_least_width(cells) for cells in zip(headers, *lines, strict=True)]
-    if lines and sum(least) + 2 * (len(least) - 1) > console.width:
+    by_column = list(zip(headers, *lines, strict=True))
+    room = console.width - 2 * (len(headers) - 1)
+    if lines and sum(map(_least_width, by_column)) > room:
         table.show_header, table.box = False, None
         table.add_column(style="bold", no_wrap=True)
         table.add_column(overflow="fold")
@@ -92,16 +97,27 @@ def _print_table(columns: Sequence[str], rows: Sequence[Sequence[object]], title
                 table.add_row(f"{header} ", cell)
             table.add_row()
     else:
-        for position, header in enumerate(headers):
-            whole = all(cell_len(line[position]) <= least[position] for line in (headers, *lines))
-            table.add_column(header, justify="right" if position in numeric else "left", overflow="fold", no_wrap=whole)
+        for position, (header, width) in enumerate(zip(headers, _widths(by_column, room), strict=True)):
+            table.add_column(header, justify="right" if position in numeric else "left", overflow="fold", width=width)
         for line in lines:
             table.add_row(*line)
     console.print(table)
 
 
-def _least_width(cells: Iterable[str]) -> int:
-    return min(max((cell_len(word) for cell in cells for word in cell.split()), default=1), _LONGEST_WHOLE_WORD)
+def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
+    """Spare room goes to the narrowest columns that need it. Rich's own layout would break words."""
+    widths = [_least_width(cells) for cells in columns]
+    full = [max(cell_len(line) for cell in cells for line in cell.expandtabs().split("\n")) for cells in columns]
+    while sum(widths) < room and (short := [at for at, width in enumerate(widths) if width < full[at]]):
+        widths[min(short, key=widths.__getitem__)] += 1
+    return widths
+
+
+def _least_width(cells: Sequence[str]) -> int:
+    """A column of names or ids is never folded, since people copy them into commands."""
+    longest = max((cell_len(word) for cell in cells for word in cell.split()), default=1)
+    is_prose = any(len(cell.split()) > 1 for cell in cells[1:])  # the first is the header
+    return min(longest, _LONGEST_WHOLE_WORD) if is_prose else longest
 
 
 def _shown(cell: object) -> str:

@@ -1,4 +1,4 @@
-"""Keeps text from users and models as text in a terminal, a spreadsheet or Markdown."""
+"""Escapes text from users and models for a terminal, a spreadsheet or Markdown."""
 
 import re
 
@@ -8,6 +8,12 @@ _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 _UNPRINTABLE = re.compile(f"{_ESCAPE_SEQUENCE}|{_CONTROL}")
 # An underscore inside a word is no emphasis, and a lone dollar sign before a digit is no formula.
 _MARKDOWN = re.compile(r"^#(?=#* )|^[-+](?= )|[\\`*\[\]<>|~&]|(?<![^\W_])_|_(?![^\W_])|\$(?!\d)")
+# What GitHub and GitLab act on however it is escaped: a mention, a reference to an issue, a URL or an address.
+_AUTOLINKED = re.compile(
+    r"((?:(?<![A-Za-z0-9])@[\w/-]+|[#!]\d+\b|(?<![A-Za-z0-9])GH-\d+|(?:(?:https?|ftp)://|www\.)[^\s`|\\<>()\[\]]*"
+    r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+)+)",
+    re.IGNORECASE,
+)
 
 
 def plain(text: str) -> str:
@@ -30,5 +36,8 @@ def csv_cell(value: object) -> str:
 
 
 def markdown_cell(value: object) -> str:
-    """One line that Markdown shows as it is, in a table or outside one."""
-    return "–" if value is None else _MARKDOWN.sub(r"\\\g<0>", one_line(str(value)))
+    """One line that Markdown shows as it is, in a table or outside one. What would notify or link is put in code."""
+    if value is None:
+        return "–"
+    parts = _AUTOLINKED.split(one_line(str(value)))
+    return "".join(f"`{part}`" if place % 2 else _MARKDOWN.sub(r"\\\g<0>", part) for place, part in enumerate(parts))

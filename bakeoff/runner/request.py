@@ -1,4 +1,4 @@
-"""What a caller asks of the runner, and how it hears back."""
+"""What a caller passes to the runner: the request, the unstored context, and an observer of progress."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,13 +25,15 @@ class Observer(Protocol):
 
 
 @dataclass(frozen=True)
-class Host:
+class RunContext:
     """What this process brings to a run. None of it is stored."""
 
     observer: Observer
     config: Path | None = None
     functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     ray: str | None = None
+    base_url: str | None = None  # of a stored run, with the key that the run left out
+    agent: Callable[..., Any] | None = None  # the user's own, as a function
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,9 @@ class RunRequest:
     models: Sequence[str]
     runs_dir: Path
     judge: str | None = None
+    user_model: str | None = None
+    agent: str | None = None  # a command or a URL
+    swap: Sequence[str] = ()
     options: Options = field(default_factory=Options)
     policy: Policy = field(default_factory=Policy)
     subset: Subset = field(default_factory=Subset)
@@ -47,8 +52,14 @@ class RunRequest:
     hardest: int | None = None  # of the run in subset.hardest_of
     stand_ins: tuple[ModelSpec, ...] = ()  # the demo's scripted models, in place of any config
 
+    def __post_init__(self) -> None:
+        if self.judge and self.options.no_judge:
+            raise InputError("--judge names a judge, and --no-judge asks for none. Give one of them.")
+
 
 def checked_options(**values: Any) -> Options:
+    if values.get("concurrency") is None:
+        values = {**values, "concurrency": Options().concurrency, "concurrency_given": False}
     try:
         return Options(**values)
     except ValidationError as error:

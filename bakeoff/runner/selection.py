@@ -12,8 +12,8 @@ from bakeoff.leaderboard.results import read_results
 from bakeoff.loading.subsets import select_cases
 from bakeoff.loading.tasks import load_tasks
 from bakeoff.runner.request import Observer, RunRequest
-from bakeoff.runner.sources import with_stored_ids
-from bakeoff.store.run import Run, all_runs, find_run
+from bakeoff.runner.task_changes import with_stored_ids
+from bakeoff.store.reader import Run, all_runs, find_run
 
 
 def choose_cases(request: RunRequest, data_dir: Path, observer: Observer) -> tuple[tuple[Task, ...], Subset | None]:
@@ -23,7 +23,8 @@ def choose_cases(request: RunRequest, data_dir: Path, observer: Observer) -> tup
     loaded = load_tasks(sources, data_dir)
     for warning in loaded.warnings:
         observer.warn(warning)
-    tasks = loaded.tasks
+    if not (tasks := tuple(task for task in loaded.tasks if task.cases)):
+        raise InputError(f"{loaded.tasks[0].source} has no case with a truth yet. See `bakeoff review` and `draft`.")
     if earlier:
         tasks = select_cases(with_stored_ids(tasks, wanted), Subset(cases=wanted), request.options.seed)
         if request.hardest:

@@ -24,7 +24,7 @@ class FullPlan:
     def __init__(self, manifest: Manifest, finished: Collection[TrialKey], started: Collection[TrialKey]) -> None:
         self._cases = [case.id for case in manifest.cases]
         if manifest.options.budget is not None:
-            # So that the costs so far foretell those to come, and a run cut short is a fair sample.
+            # So that the costs so far predict those to come, and a run cut short is a fair sample.
             self._cases = shuffled(self._cases, manifest.options.seed)
             paid_for = Counter(key.case for key in (*finished, *started))
             self._cases.sort(key=lambda case: -paid_for[case])  # a resume evens these up first

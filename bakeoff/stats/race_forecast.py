@@ -13,10 +13,11 @@ from bakeoff.stats.race_regression import Floats, fit_cases
 
 Counts = NDArray[np.int64]
 
-_SCORE_SURPRISE = 0.5  # of one trial at the far end of the scale
-_AMOUNT_SURPRISE = 4.0  # trials as variable as the field's, on top of one at twice the mean
-_LEAST_FIELD_SPREAD = 20.0  # points
-_TYPICAL_CASES = 20  # how many cases the field's variance counts for in a model's scale
+# A prior on each model's variance, as imagined trials, so that a streak never looks certain.
+_SCORE_PRIOR = 0.5  # trials at the far end of the scale
+_AMOUNT_PRIOR = 4.0  # trials as variable as all models' together, on top of one at twice the mean
+_LEAST_SPREAD = 20.0  # points
+_TYPICAL_CASES = 20  # the weight, in cases, of all models' pooled variance in each one's scale
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Forecast:
         return np.linalg.cholesky(covariance + np.diag(self._repeat_variances(nothing)[0] + 1e-12))
 
     def _case_roots(self, plans: Counts) -> Floats:
-        """Models take the cases in one order, so each adds an independent part to those that are further along."""
+        """Cholesky factors of the errors, by plan. All models take the cases in one order, so the samples nest."""
         seen = np.clip(self.cases_seen + plans, 1, self.cases)
         order = np.argsort(-seen, axis=1, kind="stable")
         roots = np.linalg.cholesky(self.covariance[order[:, :, None], order[:, None, :]])
@@ -85,11 +86,11 @@ class _Sample:
         self.squares = np.nansum((self.by_case - self.mean[:, None]) ** 2, axis=1)
         self.repeat_squares = np.nansum((values - self.by_case[:, None]) ** 2, axis=(1, 2))
 
-    def forecast(self, scale: Floats, surprise: Floats, centre: Floats, pull: Floats) -> Forecast:
+    def forecast(self, scale: Floats, prior: Floats, centre: Floats, pull: Floats) -> Forecast:
         unit = np.where(scale > 0, scale, 1)
         standard = (self.by_case - self.mean[:, None]) / unit[:, None]
-        fit = fit_cases(standard, np.where(scale > 0, surprise / unit**2, 1), (centre - self.mean) / unit, pull)
-        # Until repeats have been seen, all that other models can't explain may be luck.
+        fit = fit_cases(standard, np.where(scale > 0, prior / unit**2, 1), (centre - self.mean) / unit, pull)
+        # Until there are repeats, take all the variance that other models don't explain as noise between repeats.
         repeat_variance = (self.repeat_squares / unit**2 + 2 * fit.unexplained) / (self.trials - self.cases + 2)
         return Forecast(
             mean=self.mean + scale * fit.means,
@@ -107,14 +108,14 @@ def forecast_scores(scores: Floats, planned: Counts) -> Forecast:
     """For scores up to 100, which may be graded or below 0. Every model has at least one."""
     sample = _Sample(scores, planned)
     span = 100 - min(0, np.nanmin(scores))
-    surprise = np.full(len(scores), _SCORE_SURPRISE * span**2)
+    prior = np.full(len(scores), _SCORE_PRIOR * span**2)
     # Of many models with few trials, one will look far better or worse than it is.
-    spread = max(sample.mean.var(), _LEAST_FIELD_SPREAD**2)
-    pull = (sample.squares + surprise) / sample.cases / spread
+    spread = max(sample.mean.var(), _LEAST_SPREAD**2)
+    pull = (sample.squares + prior) / sample.cases / spread
     # A model on a streak has shown no variance, yet may follow the others on the cases that they get wrong.
     typical = sample.squares.sum() / sample.cases.sum()
-    scale = np.sqrt((sample.squares + surprise + _TYPICAL_CASES * typical) / (sample.cases + _TYPICAL_CASES))
-    return sample.forecast(scale, surprise, np.full(len(scores), sample.mean.mean()), pull)
+    scale = np.sqrt((sample.squares + prior + _TYPICAL_CASES * typical) / (sample.cases + _TYPICAL_CASES))
+    return sample.forecast(scale, prior, np.full(len(scores), sample.mean.mean()), pull)
 
 
 def forecast_amounts(amounts: Floats, planned: Counts, done: Counts) -> Forecast:
@@ -125,11 +126,11 @@ def forecast_amounts(amounts: Floats, planned: Counts, done: Counts) -> Forecast
     sample = _Sample(amounts, planned)
     highest, lowest = np.fmax.reduce(amounts, axis=(1, 2)), np.fmin.reduce(amounts, axis=(1, 2))
     varies = highest > lowest
-    # A few trials seldom include the long tail, so each model is assumed to have the field's.
+    # A few trials seldom include the long tail, so each model is assumed to have the pooled one.
     relative = (sample.squares[varies] / sample.mean[varies] ** 2).sum() / max(sample.cases[varies].sum(), 1)
-    surprise = np.where(varies, (1 + _AMOUNT_SURPRISE * relative) * sample.mean**2, 0)
-    scale = np.sqrt((sample.squares + surprise) / np.maximum(sample.cases, 1)) * varies
-    forecast = sample.forecast(scale, surprise, sample.mean, np.zeros(len(amounts)))
+    prior = np.where(varies, (1 + _AMOUNT_PRIOR * relative) * sample.mean**2, 0)
+    scale = np.sqrt((sample.squares + prior) / np.maximum(sample.cases, 1)) * varies
+    forecast = sample.forecast(scale, prior, sample.mean, np.zeros(len(amounts)))
     unsure = varies & (done < planned)
     so_far = np.nansum(amounts, axis=(1, 2)) / np.where(sample.trials, sample.trials, np.nan)
     # A regression on few trials can overshoot, even to below 0.

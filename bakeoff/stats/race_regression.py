@@ -1,4 +1,4 @@
-"""What the models that are further along say about the cases that another has not run yet."""
+"""Predicts a model's unrun cases from the results of the models that have run them."""
 
 from typing import NamedTuple
 
@@ -18,10 +18,10 @@ class Fit(NamedTuple):
     unexplained: Floats  # by model: the variance on one case that the models further along leave
 
 
-def fit_cases(values: Floats, surprise: Floats, centre: Floats, pull: Floats) -> Fit:
+def fit_cases(values: Floats, prior_squares: Floats, centre: Floats, pull: Floats) -> Fit:
     """Regresses each model (a row, in standard units, NaN where not run) on all that have run more cases.
 
-    `surprise` is added to each sum of squares, so that a streak never looks certain. The cases not yet run are
+    `prior_squares` is added to each sum of squares, so that a streak never looks certain. The cases not yet run are
     drawn towards `centre` as if it had been seen `pull` times.
     """
     models, cases = values.shape
@@ -40,7 +40,7 @@ def fit_cases(values: Floats, surprise: Floats, centre: Floats, pull: Floats) ->
         residuals = own - predicted[run]
         level = residuals.sum() / count
         residuals -= level
-        variance = (residuals @ residuals + surprise[model]) / max(count - 1 - freedom, 1)
+        variance = (residuals @ residuals + prior_squares[model]) / max(count - 1 - freedom, 1)
         # The slopes are estimates too, which matters as far as its cases so far are unlike the rest.
         unexplained[model] = variance + leverage * count * cases / max(cases - count, 1)
         predicted += (count * level + pull[model] * centre[model]) / (count + pull[model])

@@ -15,11 +15,11 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from bakeoff.domain.result import Result
-from bakeoff.domain.run import Manifest
+from bakeoff.domain.run import FORMAT_VERSION, Manifest
 from bakeoff.domain.task import Task
 from bakeoff.errors import InputError, StoreError
-from bakeoff.store.logs import IMPORTED_FIELDS, IMPORTED_LOG, LOGS, Log, Record
-from bakeoff.store.run import DATA, MANIFEST, TASKS, Run
+from bakeoff.store.logs import IMPORTED_FIELDS, IMPORTED_LOG, IMPORTED_TOKENS, LOGS, Log, Record
+from bakeoff.store.reader import DATA, MANIFEST, TASKS, Run
 
 
 class RunWriter:
@@ -34,11 +34,13 @@ class RunWriter:
 
     @classmethod
     @contextmanager
-    def create(cls, runs_dir: Path) -> Iterator["RunWriter"]:
+    def create(cls, runs_dir: Path, *, private: bool = True) -> Iterator["RunWriter"]:
         """The folder becomes a run when its manifest is written; until then a failure removes it."""
         folder = runs_dir / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{token_hex(2)}"
         try:
-            folder.mkdir(parents=True)
+            folder.mkdir(0o700 if private else 0o777, parents=True)
+            if private:  # it will hold a copy of the data, and rows of it in every log
+                (folder / ".gitignore").write_text("# This run holds a copy of your data.\n*\n")
         except OSError as error:
             raise InputError(f"Can't write in {runs_dir}: {error.strerror}. Pass another --runs-dir.") from None
         try:
@@ -60,6 +62,7 @@ class RunWriter:
         return Run(self.folder, self.manifest, self._tasks)
 
     def write_manifest(self, manifest: Manifest) -> None:
+        manifest = manifest.model_copy(update={"format": FORMAT_VERSION})  # an older release can't read what we add
         self._replace(MANIFEST, manifest.model_dump_json(indent=1).encode())
         self.manifest = manifest
 
@@ -75,8 +78,13 @@ class RunWriter:
         self._append(LOGS[type(record)], record.model_dump_json().encode())
 
     def append_imported(self, results: Sequence[Result]) -> None:
-        lines = (to_json(dict(zip(IMPORTED_FIELDS, result, strict=False))) for result in results)
-        self._append(IMPORTED_LOG, b"\n".join(lines))
+        def line(result: Result) -> bytes:
+            fields = dict(zip(IMPORTED_FIELDS, result, strict=False))
+            if result.input_tokens is not None:
+                fields |= {name: getattr(result, name) for name in IMPORTED_TOKENS}
+            return to_json(fields)
+
+        self._append(IMPORTED_LOG, b"\n".join(map(line, results)))
 
     @contextmanager
     def _locked(self) -> Iterator["RunWriter"]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from bakeoff.domain.trial import Canvas
-from bakeoff.tools.tool import Arguments, Output, Tool, failure
+from bakeoff.tools.tool import Arguments, Environment, Output, Tool, failure
 
 MAX_CELLS = 2_000_000
 _CHARTS = ("table", "line", "bar")
@@ -43,7 +43,7 @@ def _check_row(number: int, row: object, width: int) -> None:
             raise ValueError(f'Row {number} of "rows" has a cell that is not a string, a finite number or null.')
 
 
-async def _attach(arguments: Arguments, seconds_left: float) -> Output:
+async def _attach(arguments: Arguments, seconds_left: float, environment: Environment) -> Output:
     try:
         canvas = read_canvas(arguments)
     except ValueError as error:

@@ -1,6 +1,7 @@
-"""What a user's program or server needs before it can be reached, checked before any money is spent."""
+"""Finds and checks the command, variables and headers of a user's program or server."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,6 +18,11 @@ def resolve_command(command: Sequence[str], folder: str, env: Mapping[str, str],
         raise InputError(f"{owner}: its command runs in {folder}, and there is no such folder on this machine.")
     name = sys.executable if command[0] == OWN_PYTHON else command[0]
     program = shutil.which(Path(folder, name).as_posix() if os.sep in name else name, path=env.get("PATH"))
+    if program is None and re.match(r"\w+=", name):
+        variable = name.partition("=")[0]
+        raise InputError(f"{owner}: its command runs with no shell. Set {variable} in the environment or .env.")
+    if program is None and Path(folder, name).is_file():
+        raise InputError(f"{owner}: {name} is a file, and no program. Put what runs it first, as in `python {name}`.")
     if program is None:
         raise InputError(
             f"{owner}: found no program {name!r} that can be run. Give the command as a list, as in "

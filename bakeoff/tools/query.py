@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bakeoff.domain.task import Task
-from bakeoff.tools.sandbox.pool import Database, Sandbox
-from bakeoff.tools.tool import Arguments, Output, Tool, failure
+from bakeoff.tools.tool import Arguments, Environment, Output, Tool, failure
+from bakeoff.tools.trial_database import TaskTables
 
 MAX_SQL = 100_000
 _BASE_MEMORY_MB = 512
@@ -17,15 +17,17 @@ def memory_for(tasks: Iterable[Task]) -> int:
     return _BASE_MEMORY_MB + cells * _BYTES_A_CELL // 2**20
 
 
-def query_tool(sandbox: Sandbox, database: Database, timeout: float, about_tables: str = "") -> Tool:
-    async def run(arguments: Arguments, seconds_left: float) -> Output:
+def query_tool(tables: TaskTables, about_tables: str = "") -> Tool:
+    sandbox = tables.sandbox
+
+    async def run(arguments: Arguments, seconds_left: float, environment: Environment) -> Output:
         sql = arguments.get("sql")
         if not isinstance(sql, str) or not sql.strip():
             return failure('query needs the argument "sql", a string, as in {"sql": "SELECT 1"}.')
         if len(sql) > MAX_SQL:
             return failure(f"The SQL is over {MAX_SQL:,} characters. Write a shorter query.")
-        limit = min(timeout, seconds_left)
-        status, text, seconds = await sandbox.run(database, sql, limit)
+        limit = min(tables.timeout, seconds_left)
+        status, text, seconds = await sandbox.run(tables.after(environment.writes), sql, limit)
         if status == "rows":
             return Output(text, seconds)
         stopped = {

@@ -5,6 +5,7 @@ import socket
 import sys
 
 import uvicorn
+from mcp import types
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 
@@ -31,6 +32,22 @@ def header(name: str, context: Context) -> str:
 def die() -> str:
     print("the index is corrupt", file=sys.stderr, flush=True)
     os._exit(1)
+
+
+if sys.argv[1:] == ["structured"]:
+
+    @server.tool()
+    def summary() -> types.CallToolResult:
+        said = types.TextContent(type="text", text="Found 2 orders.")
+        return types.CallToolResult(content=[said], structured_content={"orders": [7, 9]})
+
+    @server.tool()
+    def names() -> list[str]:
+        return ["a", "5"]
+
+    @server.tool()
+    def order() -> dict[str, int]:
+        return {"id": 7}
 
 
 if sys.argv[1:] == ["http"]:

@@ -1,4 +1,4 @@
-"""Drives a real Lineup against a scripted gateway, with a pacer and a journal that only take notes."""
+"""Drives a real LocalAnswerer against a scripted gateway, with a limiter and a journal that only take notes."""
 
 import asyncio
 import os
@@ -6,7 +6,7 @@ import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from bakeoff.candidates.lineup import Lineup
+from bakeoff.candidates.local_answerer import LocalAnswerer
 from bakeoff.domain.candidate import ModelSpec
 from bakeoff.domain.protocols import Assignment
 from bakeoff.domain.run import Options
@@ -58,14 +58,14 @@ class Rig:
         return self
 
     @asynccontextmanager
-    async def lineup(self, specs, functions=None, **options):
+    async def answerer(self, specs, functions=None, **options):
         parts = {"tasks": [self.task], "data_dir": self.data_dir, "specs": specs, "options": Options(**options)}
         async with (
             Gateway([spec for spec in specs if isinstance(spec, ModelSpec)], self.env) as gateway,
-            Lineup(**parts, env=self.env, gateway=gateway, functions=functions or {}) as lineup,
+            LocalAnswerer(**parts, env=self.env, gateway=gateway, functions=functions or {}) as answerer,
         ):
-            self.harness = lineup.harness
-            yield lineup
+            self.harness = answerer.harness
+            yield answerer
 
     def assignment(self, model, case=0, **stored):
         case = self.task.cases[case]
@@ -75,8 +75,8 @@ class Rig:
         """One trial. What it journalled and paid is left in `notes`."""
 
         async def run():
-            async with self.lineup([spec], **options) as lineup:
-                return await lineup.answer(self.assignment(spec.name, **(stored or {})), self.notes, self.notes)
+            async with self.answerer([spec], **options) as answerer:
+                return await answerer.answer(self.assignment(spec.name, **(stored or {})), self.notes, self.notes)
 
         self.notes = Notes()
         return asyncio.run(run())

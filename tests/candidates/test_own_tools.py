@@ -40,15 +40,15 @@ def query(sql: str): ...
 
 
 def trials_of(rig, *conversations):
-    """Several trials on one Lineup: for each, what its calls were shown, or the error that left it unfinished."""
+    """Several trials on one answerer: for each, what its calls were shown, or the error that left it unfinished."""
 
     async def run():
         outcomes = []
-        async with rig.lineup([model_at(server)]) as lineup:
+        async with rig.answerer([model_at(server)]) as answerer:
             for conversation in conversations:
                 calls[:], notes = conversation, Notes()
                 try:
-                    await lineup.answer(rig.assignment("m"), notes, notes)
+                    await answerer.answer(rig.assignment("m"), notes, notes)
                     outcomes.append([result.content for result in notes.results])
                 except UnfinishedError as error:
                     assert not notes.results
@@ -73,6 +73,12 @@ def test_a_stdio_server_gets_only_its_variables_and_its_death_costs_one_trial(ri
     offered = {tool["function"]["name"]: tool["function"] for tool in rig.harness.openings[rig.task.name].tools}
     assert list(offered) == ["attach_canvas", "die", "header", "math_add", "variable"]
     assert offered["math_add"]["description"] == "Adds two numbers."
+
+
+def test_a_structured_result_is_shown_unless_the_text_already_holds_it(rig):
+    rig.load(data=None, tools=[{"command": ["{python}", MCP_SERVER, "structured"]}])
+    [(summary, names, order)] = trials_of(rig, [call(name, {}) for name in ("summary", "names", "order")])
+    assert (summary, names, json.loads(order)) == ('Found 2 orders.\n{"orders": [7, 9]}', "a\n5", {"id": 7})
 
 
 def test_an_http_server_gets_its_headers_and_its_death_leaves_trials_unfinished(rig):

@@ -37,9 +37,9 @@ def test_a_command_gets_the_messages_and_plain_csv_files_and_no_truth(rig):
         ],
         "data": {"pets": request["data"]["pets"]},
     }
-    file = Path(request["data"]["pets"])
-    assert file.is_relative_to(rig.data_dir)
-    assert file.read_text() == "name,born\nRex,2020-01-31\nZoë,2022-12-24\n"
+    assert not Path(request["data"]["pets"]).exists()
+    rig.cli.write("show.py", "import json, sys\nprint(open(json.load(sys.stdin)['data']['pets']).read())")
+    assert shell(rig, f"{sys.executable} show.py").answer.text + "\n" == "name,born\nRex,2020-01-31\nZoë,2022-12-24\n"
 
 
 @pytest.mark.parametrize("before", ["", "\ufeff", "loading the index\n"])

@@ -11,7 +11,7 @@ import pytest
 from candidates.rig import children_of, eventually, is_running
 
 from bakeoff.errors import UnfinishedError
-from bakeoff.tools.sandbox.pool import Database, Sandbox
+from bakeoff.tools.sandbox.pool import DatabaseState, Sandbox
 from support.server import Server, query, say
 
 ENDLESS = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) FROM r"
@@ -126,7 +126,7 @@ def with_sandbox(tmp_path, work, size=2):
     async def run():
         sandbox = Sandbox(256, size)
         try:
-            return await work(sandbox, Database(str(tmp_path / "empty.duckdb"), None))
+            return await work(sandbox, DatabaseState(str(tmp_path / "empty.duckdb"), None))
         finally:
             await sandbox.close()
 
@@ -189,7 +189,9 @@ def test_a_worker_killed_from_outside_is_never_a_result(tmp_path, number):
 
 def test_a_database_that_cannot_be_opened_is_not_the_models_fault(tmp_path):
     with pytest.raises(UnfinishedError, match=r"gone\.duckdb"):
-        with_sandbox(tmp_path, lambda sandbox, _: sandbox.run(Database(str(tmp_path / "gone.duckdb"), None), "", 1))
+        with_sandbox(
+            tmp_path, lambda sandbox, _: sandbox.run(DatabaseState(str(tmp_path / "gone.duckdb"), None), "", 1)
+        )
 
 
 @linux_only

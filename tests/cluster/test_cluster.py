@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from support.acting import REFUND, REFUND_7, doing, scores, shop
 from support.cli import by_model
 from support.loopback_ray import SWITCHES, loopback_ray
 from support.server import Server, canvas, fail, query, say
@@ -23,6 +24,11 @@ limit = int(request["messages"][-1]["content"].split()[-1])
 total = sum(int(row["n"]) for row in csv.DictReader(open(request["data"]["numbers"])) if int(row["n"]) <= limit)
 print(request["data"]["numbers"], os.environ["BAKEOFF_API_KEY"], file=sys.stderr)
 print(json.dumps({"text": "Attached.", "canvases": [{"columns": ["Total"], "rows": [[total]]}], "cost_usd": 0.01}))
+"""
+CANCEL = """
+def cancel(db, order_id: int) -> str:
+    db.execute("UPDATE orders SET status = 'cancelled' WHERE id = ?", [order_id])
+    return "Cancelled."
 """
 
 
@@ -114,6 +120,41 @@ def test_a_killed_worker_costs_only_its_calls_in_flight(cli, task, cluster):
     assert server.peak_in_flight <= 4 + 3
     manifests = [json.loads(path.read_text()) for path in cli.folder.glob("runs/*/manifest.json")]
     assert manifests[0]["harness"] == manifests[1]["harness"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the worker in /proc")
+def test_tools_that_write_get_the_same_grades_even_if_a_worker_is_lost(cli, cluster):
+    cli.env.update(SWITCHES)
+    cli.write("tools.py", CANCEL)
+    cases = [{"expect": {"change": REFUND_7}}, {"expect": {"change": "none"}}]
+    task = shop(cli, cases, [REFUND, "tools.py:cancel"])
+    look = ("query", {"sql": "SELECT id, status FROM orders"})
+    plans = {
+        "right": [("refund", {"order_id": 7}), look],
+        "wrong": [("refund", {"order_id": 7}), ("cancel", {"order_id": 9}), look],
+        "idle": [look],
+    }
+
+    def rows_seen(server):
+        done = [request for request in server.requests if len(request.tool_results) == len(plans[request.model])]
+        return {(request.model, *request.tool_results) for request in done}
+
+    with Server(doing(plans)) as here:
+        cli.run(here, task, plans)
+    expected, killed = scores(cli), []
+
+    def script(request):
+        if request.model == "wrong" and request.tool_results and not killed:
+            killed.extend(pid for raylet in cluster["raylets"] for pid in actors_of(raylet))
+            for pid in killed:
+                os.kill(pid, signal.SIGKILL)
+        return doing(plans)(request)
+
+    with Server(script) as there:
+        cli.run(there, task, plans, "--ray", cluster["address"], "--concurrency", 2)
+    assert killed and scores(cli) == expected
+    assert {key for key, score in expected.items() if score} == {("right", "c0"), ("idle", "c1")}
+    assert rows_seen(there) == rows_seen(here)
 
 
 def test_an_address_with_no_cluster_is_refused_before_any_call(cli, task):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bakeoff.datasets.database import build_database
-from bakeoff.datasets.query import run_query
+from bakeoff.datasets.query_result import run_query
 from bakeoff.datasets.source import DataSource
 
 

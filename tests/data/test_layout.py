@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bakeoff.datasets.decoding import read_text
 from bakeoff.datasets.records import read_records
-from bakeoff.datasets.text import read_text
 from bakeoff.domain.base import digest
 from bakeoff.errors import InputError
 

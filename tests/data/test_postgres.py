@@ -6,7 +6,7 @@ import time
 import psycopg
 import pytest
 
-from bakeoff.datasets.query import run_query
+from bakeoff.datasets.query_result import run_query
 from bakeoff.loading.tasks import load_tasks
 
 SCHEMA = r"""
@@ -79,7 +79,7 @@ def test_types_are_kept_or_the_change_is_named(cli, postgres, admin):
     task, truths = loaded(cli)
     assert [column.type for column in task.tables[0].columns] == [
         *("VARCHAR", "SMALLINT", "DECIMAL(38,3)", "DOUBLE", "DECIMAL(38,2)", "DOUBLE", "BOOLEAN", "DATE", "INTERVAL"),
-        *("VARCHAR", "VARCHAR", "JSON", "INTEGER[]", "VARCHAR[]", "VARCHAR"),
+        *("VARCHAR", "ENUM('glad', 'sad')", "JSON", "INTEGER[]", "VARCHAR[]", "VARCHAR"),
     ]
     rows = run_query(cli.folder / "built" / task.database, "SELECT * REPLACE (span::text AS span) FROM kinds").rows
     assert rows[0] == (
@@ -89,7 +89,35 @@ def test_types_are_kept_or_the_change_is_named(cli, postgres, admin):
     assert [row[0] for row in rows[1:]] == ['two\r\n"lines",\\ é', None]
     assert "'odd' (numeric(5,1)) is copied as DOUBLE" in done.stderr
     assert "'net' (inet) is copied as VARCHAR" in done.stderr
-    assert truths["orders-total-amount"] == ((13.5,),)
+    assert ((13.5,),) in truths.values()
+
+
+def test_enums_keep_their_order_and_arrays_their_depth(cli, postgres, admin):
+    admin.execute("""
+        CREATE TYPE level AS ENUM ('low', 'it''s fine', 'high');
+        CREATE DOMAIN urgency AS level;
+        CREATE DOMAIN pair AS int[];
+        CREATE TABLE tickets (n int, p urgency, seen level[], grid pair, ragged int[], days date[], nets inet[]);
+        INSERT INTO tickets VALUES (1, 'high', '{low,high}', '{{1,2},{3,NULL}}', '{1}', '{2025-01-02}', '{10.0.0.1}'),
+            (2, 'low', NULL, '{}', '{{1},{2}}', '{"0044-03-15 BC"}', NULL),
+            (3, 'it''s fine', '{}', NULL, NULL, NULL, NULL)
+    """)
+    done = cli("init", postgres.url, "--tables", "tickets")
+    task, _ = loaded(cli)
+
+    def column(sql):
+        return [row[0] for row in run_query(cli.folder / "built" / task.database, sql).rows]
+
+    assert column("SELECT n FROM tickets ORDER BY p") == [2, 3, 1]
+    assert column("SELECT n FROM tickets WHERE p > 'low'") == [1, 3]
+    assert column("SELECT list_max(seen) FROM tickets") == ["high", None, None]
+    assert column("SELECT grid FROM tickets") == ["[[1, 2], [3, null]]", "[]", None]
+    assert column("SELECT ragged FROM tickets") == ["[1]", "[[1],[2]]", None]
+    assert "0044-03-15" in column("SELECT days::text FROM tickets")[1]
+    assert "'ragged' (integer[]) is copied as JSON" in done.stderr
+    assert "'nets' (inet[]) is copied as VARCHAR[]" in done.stderr
+    data = cli.folder / "tasks/tickets/data"
+    assert (data.stat().st_mode & 0o777, (data / ".gitignore").read_text().split()[-1]) == (0o700, "*")
 
 
 def test_gold_sql_cannot_write_and_every_failing_row_is_named(cli, postgres, admin):
@@ -136,3 +164,14 @@ def test_a_refusal_names_the_cause_and_never_the_password(cli, postgres, admin, 
     assert message in done.stderr
     assert password[:10] not in done.stdout + done.stderr
     assert not list(cli.folder.iterdir())
+
+
+def test_a_declared_key_is_a_join(cli, postgres, admin):
+    admin.execute("""
+        CREATE TABLE "Staff" (id int PRIMARY KEY, name text);
+        CREATE TABLE visits (id int, seen_by int REFERENCES "Staff");
+        INSERT INTO "Staff" VALUES (1, 'Ana'), (2, 'Bo');
+        INSERT INTO visits VALUES (1, 1), (2, 1), (3, 2)
+    """)
+    cli("init", postgres.url, "--tables", "visits,staff")
+    assert "visits.seen_by refers to staff.id" in loaded(cli)[0].context

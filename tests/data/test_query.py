@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from bakeoff.datasets.connection import open_locked
-from bakeoff.datasets.query import fetch_rows, open_for_truth, run_query
+from bakeoff.datasets.query_result import fetch_rows, open_for_truth, run_query
 from bakeoff.errors import InputError
 
 RUNAWAY = "SELECT sum(a.range * b.range) FROM range(1000000) a, range(1000000) b"
@@ -61,7 +61,7 @@ def test_a_runaway_is_refused_and_the_next_query_runs():
 
 def test_ctrl_c_stops_a_runaway():
     script = (
-        "import signal; from bakeoff.datasets.query import *\n"
+        "import signal; from bakeoff.datasets.query_result import *\n"
         "signal.signal(signal.SIGALRM, signal.default_int_handler)\n"
         "try:\n"
         f"    with open_for_truth(None) as connection: signal.alarm(1); fetch_rows(connection, {RUNAWAY!r})\n"

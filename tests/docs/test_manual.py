@@ -48,6 +48,16 @@ def test_links_lead_to_files():
     assert [link for link in links if not link.exists()] == []
 
 
+def test_links_lead_to_headings():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [(page, *link) for page in PAGES for link in re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", page.read_text())]
+    assert links
+    assert [link for link in links if link[2] not in anchors(link[0].parent / (link[1] or link[0].name))] == []
+
+
 def test_the_cli_reference_is_current():
     generated = subprocess.check_output([sys.executable, ROOT / "scripts/cli_reference.py"], text=True)
     assert generated == (ROOT / "docs/cli.md").read_text(), "uv run scripts/cli_reference.py > docs/cli.md"

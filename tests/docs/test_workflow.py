@@ -34,6 +34,6 @@ def test_the_workflow_passes_until_the_production_model_gets_worse(cli):
         cli.run(server, task, right)
         cli.write("baseline.csv", cli("export").stdout)
         assert failed_steps(cli, server) == {}
-        assert "ours" in (cli.folder / "summary.md").read_text()
+        assert "keep ours" in (cli.folder / "summary.md").read_text().lower()
         right["ours"] = False
-        assert failed_steps(cli, server) == {"No regression": 1, "Production is still the default": 1}
+        assert failed_steps(cli, server) == {"No regression": 1, "No reason to switch": 1}

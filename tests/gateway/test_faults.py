@@ -3,11 +3,13 @@
 import asyncio
 import json
 import time
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
-from bakeoff.errors import ContextOverflowError, HaltedError, OutageError, OutOfTimeError, RefusedError, UnfinishedError
+from bakeoff.errors import ContextOverflowError, HaltedError, OutageError, OutOfTimeError, RefusedError, RejectedError
 from bakeoff.gateway.client import Gateway
 from support.calls import KEY, QUESTION, Books, complete, in_turn, model_at
 from support.server import Response, Server, fail, say
@@ -143,7 +145,7 @@ OVERFLOWS = [
     "This model's maximum context length is 8192 tokens. However, your messages resulted in 9000 tokens.",
     "Your input exceeds the context window of this model.",
     "prompt is too long: 210000 tokens > 200000 maximum",
-    "input length and `max_tokens` exceed context limit: 199000 + 8192 > 200000",
+    "input length and `max_tokens` exceed context limit: 199900 + 8192 > 200000",
     "This model's maximum prompt length is 131072 but the request contains 140000 tokens.",
     "The input token count (1200000) exceeds the maximum number of tokens allowed (1048576).",
     "Input is too long for requested model.",
@@ -201,7 +203,6 @@ OTHERS = [
     fail(400, "max_tokens is too large: 90000. This model supports at most 16384 completion tokens."),
     fail(400, "Invalid 'tools[0].function.description': string too long."),
     fail(400, "Invalid 'messages[1].tool_calls[0].id': exceeds the maximum length of 40."),
-    fail(403, "Your input was flagged by moderation."),
     fail(413, "Request too large on tokens per minute (TPM): Limit 6000, please reduce the length of the messages."),
     fail(422),
 ]
@@ -211,7 +212,7 @@ OTHERS = [
     ("response", "kind"),
     [
         *((fail(400, words), ContextOverflowError) for words in OVERFLOWS),
-        *((fail(400, words), ContextOverflowError) for words in no_room_for(30000, 3000) + no_room_for(100, 40000)),
+        *((fail(400, words), ContextOverflowError) for words in no_room_for(30000, 32700) + no_room_for(100, 40000)),
         *((Response({name: OVERFLOWS[2]}, 400), ContextOverflowError) for name in ("detail", "Message", "error_msg")),
         *((fail(status, OVERFLOWS[0]), ContextOverflowError) for status in (200, 413, 422, 500, 503)),
         (Response(OVERFLOWS[2].encode(), 400), ContextOverflowError),
@@ -219,7 +220,7 @@ OTHERS = [
         (error(500, message="Too much", type="exceed_context_size_error"), ContextOverflowError),
         (error(200, code=400, message="Provider returned error", metadata={"raw": OVERFLOWS[2]}), ContextOverflowError),
         *((response, RefusedError) for response in REFUSALS),
-        *((response, UnfinishedError) for response in OTHERS),
+        *((response, RejectedError) for response in OTHERS),
     ],
 )
 def test_what_another_try_cannot_mend_is_tried_once(response, kind):
@@ -240,22 +241,119 @@ def test_a_max_tokens_past_the_models_output_limit_is_a_refused_parameter(words)
         complete(model_at(server, params={"max_tokens": 90000}))
 
 
-@pytest.mark.parametrize("echo", ["insufficient_funds", "max_input_tokens", "invalid temperature", "invalid api key"])
+@pytest.mark.parametrize(
+    "echo",
+    [
+        "insufficient_funds",
+        "max_input_tokens",
+        "invalid temperature",
+        "invalid api key",
+        "content_filter",
+        "tool_use_failed",
+    ],
+)
 def test_text_that_an_error_echoes_decides_nothing(echo):
-    groq = error(400, message="Failed to call a function.", code="tool_use_failed", failed_generation=echo)
+    groq = error(400, message="Failed to generate JSON.", code="json_validate_failed", failed_generation=echo)
     invalid = [{"type": "string_type", "loc": ["body", "messages"], "input": {"message": echo}}]
     for response, kind in [
-        (groq, UnfinishedError),
-        (error(200, code=400, message="Provider error", metadata={"raw": json.dumps(groq.body)}), UnfinishedError),
-        (fail(400, f"GroqException - {json.dumps(groq.body)}"), UnfinishedError),
-        (error(403, message="Your input was flagged", metadata={"flagged_input": echo}), UnfinishedError),
-        (Response({"detail": invalid}, 422), UnfinishedError),
-        (fail(400, str(invalid)), UnfinishedError),
-        (fail(500, f"error parsing tool call: raw='{echo}'"), OutageError),
+        (groq, RejectedError),
+        (error(200, code=400, message="Provider error", metadata={"raw": json.dumps(groq.body)}), RejectedError),
+        (fail(400, f"GroqException - {json.dumps(groq.body)}"), RejectedError),
+        (Response({"detail": invalid}, 422), RejectedError),
+        (fail(400, str(invalid)), RejectedError),
+        (fail(500, f"error decoding: raw='{echo}'"), OutageError),
     ]:
         with Server(in_turn(response)) as server, pytest.raises(kind) as raised:
             complete(model_at(server, params={"temperature": 0}))
         assert raised.type is kind, response
+
+
+MALFORMED_CALLS = [
+    (error(400, message="Failed to call a function.", code="tool_use_failed", failed_generation="query(1"), 0),
+    (error(200, code=400, message="Provider error", metadata={"raw": "tool call validation failed: no sql"}), 0),
+    (fail(424, "Model produced invalid sequence as part of ToolUse."), 0),
+    (fail(500, "Failed to parse tool call arguments as JSON: parse error at line 1, column 31"), None),
+    (fail(500, "error parsing tool call: raw='invalid api key'"), None),
+]
+
+
+@pytest.mark.parametrize(("response", "cost"), MALFORMED_CALLS)
+def test_a_malformed_call_that_comes_as_an_error_is_the_models_step(response, cost):
+    with Server(lambda _: replace(response, delay=0.05)) as server:
+        reply = complete(model_at(server))
+    [call] = reply.message["tool_calls"]
+    assert "malformed" in reply.tool_calls[0].problem
+    assert call.keys() == {"id", "type", "function"}  # Groq refuses any other
+    assert (len(server.requests), reply.usage.cost_usd, reply.seconds >= 0.05) == (1, cost, True)
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        error(400, message="The response was filtered.", code="content_filter"),
+        error(400, message="Invalid prompt: your prompt was flagged as potentially violating our usage policy."),
+        error(403, message="Your input was flagged", metadata={"flagged_input": "invalid api key"}),
+        error(200, code=403, message="Provider error", metadata={"raw": "PROHIBITED_CONTENT"}),
+        fail(400, "Output blocked by content filtering policy"),
+        fail(400, "Content Exists Risk"),
+        fail(403, "Content violates usage guidelines."),
+        error(400, message="Input data may contain inappropriate content.", code="data_inspection_failed"),
+    ],
+)
+def test_a_filtered_prompt_is_a_refusal(response):
+    with Server(lambda _: response) as server:
+        reply = complete(model_at(server))
+    assert (reply.refused, len(server.requests)) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("response", "kind"),
+    [
+        (fail(503, "The content filter is unavailable."), OutageError),
+        (fail(404, "No endpoints match your content policy."), RefusedError),
+        (fail(403, "Your organization was suspended under our content policy."), RefusedError),
+        (fail(400, "The request violates the schema."), RejectedError),
+    ],
+)
+def test_a_filter_that_is_down_or_an_account_that_is_barred_is_no_refusal(response, kind):
+    with Server(lambda _: response) as server, pytest.raises(kind):
+        complete(model_at(server))
+
+
+@pytest.mark.parametrize("wording", range(6))
+def test_a_max_tokens_that_the_context_cannot_hold_beside_the_prompt_is_lowered(wording):
+    def script(request):
+        asked = request.body["max_tokens"]
+        bound = f"However, you requested {asked} output tokens and your prompt contains at least {32769 - asked}"
+        words = [*no_room_for(asked, 3000), f"This model's maximum context length is 32768 tokens. {bound}"]
+        return fail(400, words[wording]) if asked + 3000 > 32768 else say("42")
+
+    with Server(script) as server:
+        assert complete(model_at(server, params={"max_tokens": 32000})).text == "42"
+    assert server.requests[-1].body["max_tokens"] == (29768 if wording < 5 else 15999)
+
+
+def test_a_conversation_that_ollama_cut_in_silence_is_not_scored():
+    messages = [{"role": "user", "content": "How many boxes? " * 2000}]
+    replies = [
+        Response({**say("42", tokens=(read, 5)).body, "system_fingerprint": "fp_ollama"}) for read in (8000, 4096)
+    ]
+    with Server(in_turn(*replies)) as server:
+        assert complete(model_at(server), messages=messages).text == "42"
+        with pytest.raises(RejectedError, match="OLLAMA_CONTEXT_LENGTH"):
+            complete(model_at(server), messages=messages)
+
+
+@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="only Linux lists a connection's timers")
+def test_a_silent_connection_is_kept_alive():
+    def script(_):
+        rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+        port = f":{int(server.origin.rpartition(':')[2]):04X}"
+        return say(next(row[5] for row in rows if row[2].endswith(port) and row[3] == "01"))
+
+    with Server(script) as server:
+        timer, ticks = complete(model_at(server)).text.split(":")
+    assert timer == "02" and int(ticks, 16) < 60 * 100  # the keep-alive timer, due within a minute
 
 
 def test_the_providers_message_is_shown_without_the_key_even_where_it_is_cut():

@@ -134,4 +134,6 @@ def test_a_runs_stored_price_beats_the_config_which_beats_the_list():
     stored = UsedPrice(source="list", price=Price(input=1, output=1))
     specs = [at_base_url("gpt-6-luna", price=PRICE), at_base_url("gpt-6-sol", price=PRICE)]
     prices = Gateway(specs, {}, {"gpt-6-sol": stored}).prices
-    assert prices == {"gpt-6-luna": UsedPrice(source="config", price=PRICE), "gpt-6-sol": stored}
+    assert prices["gpt-6-sol"] == stored
+    assert prices["gpt-6-luna"].source == "config"
+    assert prices["gpt-6-luna"].price.model_dump(include=PRICE.model_fields_set) == PRICE.model_dump(exclude_unset=True)

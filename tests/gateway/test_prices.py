@@ -6,6 +6,7 @@ import pytest
 
 from bakeoff.domain.candidate import ModelSpec
 from bakeoff.errors import InputError
+from bakeoff.gateway.price_list import PriceList
 from bakeoff.loading.config import read_config
 from support.answers import boxes
 from support.calls import PRICE, complete, model_at
@@ -105,6 +106,64 @@ def test_openais_cache_writes_are_too():
     assert cost_at_provider(response, "openai/responses/gpt-6-luna") == pytest.approx(0.04 * 0.125 + 0.06 * 0.25)
 
 
+@pytest.mark.parametrize(
+    ("date", "cost"),
+    [
+        ("Mon, 05 Oct 2026 02:00:00 GMT", 0.132),
+        ("Mon, 05 Oct 2026 09:59:00 GMT", 0.132),
+        ("Mon, 05 Oct 2026 10:00:00 GMT", 0.066),
+        ("Fri, 09 Oct 2026 23:59:00 GMT", 0.066),
+        ("Sun, 11 Oct 2026 02:00:00 GMT", 0.066),
+    ],
+)
+def test_a_call_at_an_off_peak_hour_costs_less(date, cost):
+    with Server(lambda _: Response(reply().body, headers={"Date": date})) as server:
+        env = {"DEEPSEEK_API_BASE": server.url, "DEEPSEEK_API_KEY": "sk-deepseek-1"}
+        usage = complete(ModelSpec(name="m", model="deepseek/deepseek-v4-pro"), env=env).usage
+    assert usage.cost_usd == pytest.approx(cost)
+
+
+def listed(model, env=None, **fields):
+    price = PriceList(env or {}).price(ModelSpec(name="m", model=model, **fields))
+    return price and price.input
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:8000", "localhost", "[::1]:80", "0.0.0.0"])
+@pytest.mark.parametrize("model", ["deepseek-v4-flash", "mistralai/mistral-small-latest", "groq/openai/gpt-oss-20b"])
+def test_open_weights_on_this_machine_have_no_hosts_price(host, model):
+    assert listed(model, base_url="https://gateway.example/v1")
+    assert listed(model, base_url=f"http://{host}/v1") is None
+    assert listed(f"openai/{model}", {"OPENAI_API_BASE": f"http://{host}/v1"}) is None
+
+
+@pytest.mark.parametrize("model", ["gpt-6-luna", "anthropic/claude-sonnet-4-5", "x-ai/grok-4.7", "gemini-3.8-flash"])
+def test_closed_weights_on_this_machine_are_behind_a_proxy_and_keep_their_price(model):
+    assert listed(model, base_url="http://127.0.0.1/v1") == listed(model, base_url="https://gateway.example/v1") > 0
+
+
+def test_embeddings_have_a_price_though_they_write_nothing():
+    assert cost_at_base_url(reply(), model="text-embedding-3-small") == pytest.approx(0.002)
+
+
+def test_an_alias_has_the_price_of_what_it_stands_for():
+    assert listed("openai/gpt-luna-latest") == listed("openai/gpt-6-luna") > 0
+
+
+def test_a_regions_surcharge_is_in_the_list_price():
+    claude, vertex = "anthropic/claude-opus-4-6", "vertex_ai/claude-sonnet-4-5"
+    assert listed(claude, params={"inference_geo": "us"}) == pytest.approx(1.1 * listed(claude))
+    assert listed(vertex) == pytest.approx(1.1 * listed(vertex, {"VERTEXAI_LOCATION": "global"}))
+    assert listed("gpt-5.5", base_url="https://eu.api.openai.com/v1") == pytest.approx(1.1 * listed("openai/gpt-5.5"))
+
+
+@pytest.mark.parametrize("both", [90_000, 30_000])
+def test_gemini_tokens_that_openrouter_calls_both_cached_and_written_count_once(both):
+    counts = {**COUNTS, "prompt_tokens_details": {"cached_tokens": both, "cache_write_tokens": both}}
+    with Server(lambda _: reply(counts, model="google/gemini-3.8-flash")) as server:
+        usage = complete(model_at(server)).usage
+    assert (usage.input_tokens, usage.cached_tokens, usage.cache_write_tokens) == (100_000, both, 0)
+
+
 def configured(cli, **entry):
     return read_config(cli.write("bakeoff.yaml", {"models": {"m": entry}}))["m"]
 
@@ -136,3 +195,25 @@ def test_resume_prices_as_the_run_did_even_with_a_plainer_stored_price(cli):
         rows = by_model(cli.json("resume", file.parent))
     assert rows["gpt-6-luna"]["cost_usd"] == pytest.approx(0.01 * 0.2 + 0.09 * 0.02)
     assert rows["gpt-6-sol"]["cost_usd"] == pytest.approx(0.1 * 4)
+
+
+@pytest.mark.parametrize(
+    ("model", "own", "cached_rate"),
+    [
+        ("claude-sonnet-4-5", {}, 0.2),
+        ("team-sonnet", {}, 0.2),
+        ("gpt-4o", {}, 1),
+        ("claude-sonnet-4-5", {"cached_input": 2}, 2),
+        ("in-house", {}, 2),
+    ],
+)
+def test_a_config_price_with_no_cache_rate_has_the_models_usual_discount(cli, model, own, cached_rate):
+    price = configured(cli, price={"input": 2, "output": 8, **own}).price
+    assert cost_at_base_url(reply(CACHED), model=model, price=price) == pytest.approx(0.01 * 2 + 0.09 * cached_rate)
+
+
+def test_claudes_cache_writes_cost_extra_at_a_config_price_and_in_its_long_context_tier(cli):
+    tier = {"from_tokens": 50_000, "input": 4, "output": 12}
+    price = configured(cli, price={"input": 2, "output": 8, "long_context": [tier]}).price
+    written = reply({**COUNTS, "prompt_tokens_details": {"cache_write_tokens": 90_000}})
+    assert cost_at_base_url(written, model="claude-sonnet-4-5", price=price) == pytest.approx(0.01 * 4 + 0.09 * 5)

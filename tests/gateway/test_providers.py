@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import re
+from importlib.metadata import requires
 
 import pytest
 
@@ -9,6 +11,7 @@ from bakeoff.domain.candidate import ModelSpec
 from bakeoff.domain.trial import Reply
 from bakeoff.errors import ContextOverflowError, InputError, OutageError, OutOfTimeError, RefusedError
 from bakeoff.gateway.client import Gateway
+from support.answers import boxes
 from support.calls import PRICE, QUESTION, Books, complete, in_turn
 from support.cli import by_model
 from support.providers import ANSWER, any_provider, environment
@@ -78,7 +81,7 @@ def test_a_gateways_reply_is_read_as_it_came_and_its_reasoning_goes_back(model):
 
 
 @pytest.mark.parametrize("model", [*NATIVE, "openai/acme/m", "openrouter/acme/m"])
-def test_every_fault_is_one_request_that_the_pacer_sees(model):
+def test_every_fault_is_one_request_that_the_limiter_sees(model):
     faults = [
         fail(500),
         fail(429, retry_after=7),
@@ -137,7 +140,9 @@ REFUSAL = {"type": "message", "id": "m", "role": "assistant", "status": "complet
         (CLAUDE, _claude("max_tokens"), False, True),
         (CLAUDE, _claude("end_turn"), False, False),
         (GEMINI, _gemini(promptFeedback={"blockReason": "SAFETY"}), True, False),
+        (GEMINI, _gemini(promptFeedback={"blockReason": "MODEL_ARMOR"}), True, False),
         (GEMINI, _gemini(candidates=[{"finishReason": "SAFETY"}]), True, False),
+        (GEMINI, _gemini(candidates=[{"finishReason": "MODEL_ARMOR"}]), True, False),
         (GEMINI, _gemini(candidates=[{"content": {"role": "model"}, "finishReason": "MAX_TOKENS"}]), False, True),
         (GEMINI, _gemini(candidates=[{"finishReason": "STOP"}]), False, False),
         (GPT, _gpt("incomplete", THOUGHT, incomplete_details={"reason": "max_output_tokens"}), False, True),
@@ -173,6 +178,46 @@ def test_geminis_call_without_arguments_is_a_step():
     assert [(call.name, call.arguments) for call in first.tool_calls] == [("query", {})]
     assert first.usage.cost_usd == pytest.approx(0.00059)
     assert server.requests[1].body["contents"][1]["parts"][0]["thoughtSignature"] == "c2ln"
+
+
+def test_a_whole_call_that_gemini_ends_as_unexpected_is_made():
+    part = {"functionCall": {"name": "query", "args": {"sql": "1"}}, "thoughtSignature": "c2ln"}
+    with Server(in_turn(Response(_said(part, "UNEXPECTED_TOOL_CALL")), Response(_said({"text": "42"})))) as server:
+        first, _ = converse(server, GEMINI)
+    assert [(call.arguments, call.problem) for call in first.tool_calls] == [({"sql": "1"}, None)]
+    assert server.requests[1].body["contents"][1]["parts"][0]["thoughtSignature"] == "c2ln"
+
+
+def test_a_budget_for_thinking_does_not_cut_claudes_answer_short():
+    with Server(any_provider) as server:
+        ask(server, CLAUDE)
+    assert server.requests[0].body["max_tokens"] == 64000
+
+
+BEDROCK = "bedrock/us.anthropic.claude-sonnet-4-5-20250929-v1:0"
+
+
+def _bedrock(stop_reason, *blocks):
+    usage = {"inputTokens": 9, "outputTokens": 5, "totalTokens": 14}
+    message = {"role": "assistant", "content": blocks}
+    return Response({"output": {"message": message}, "stopReason": stop_reason, "usage": usage})
+
+
+def test_bedrock_lets_claude_write_all_it_can_cache_its_prompt_and_keep_its_order():
+    def thought(mark):
+        return {"reasoningContent": {"reasoningText": {"text": f"Hm {mark}.", "signature": f"sig{mark}"}}}
+
+    def call(mark):
+        return {"toolUse": {"toolUseId": f"tool{mark}", "name": "query", "input": {"sql": mark}}}
+
+    turn = [thought("a"), {"text": "Looking."}, call("a"), thought("b"), call("b")]
+    with Server(in_turn(_bedrock("tool_use", *turn), _bedrock("guardrail_intervened", {"text": "No."}))) as server:
+        _, last = converse(server, BEDROCK)
+    sent = server.requests[1].body
+    assert sent["inferenceConfig"] == {"maxTokens": 64000}
+    assert sent["messages"][1]["content"] == turn
+    assert "cachePoint" in sent["messages"][2]["content"][-1]
+    assert last.refused
 
 
 HALF = {**REFUSAL, "content": [{"type": "output_text", "text": "There are", "annotations": []}]}
@@ -286,6 +331,8 @@ def test_every_fault_of_name_and_key_is_in_one_message():
         (GPT, {"temperature": 0}, "temperature=0"),
         (CLAUDE, {"seed": 1}, "seed"),
         (GEMINI, {"temprature": 0.5}, "temprature"),
+        (GEMINI, {"service_tier": "auto"}, "priority, which costs more"),
+        (GEMINI, {"thinking": {"type": "disabled"}}, "no limit on thinking"),
         ("zai/glm", {}, "ZAI_API_KEY is not set"),  # LiteLLM would send OpenAI's
     ],
 )
@@ -309,6 +356,18 @@ def test_the_process_environment_is_left_as_it_was():
     with Server(any_provider) as server:
         ask(server, CLAUDE)
     assert not {"ANTHROPIC_API_KEY", "ANTHROPIC_API_BASE", "LITELLM_MODE"} & set(os.environ)
+
+
+@pytest.mark.parametrize("version", ["1.114.1", "1.116.0", "2.0.0", "1.114.2"])
+def test_a_litellm_that_the_patches_do_not_fit_is_refused_before_any_request(cli, version):
+    cli.write("site/litellm/__init__.py", "")
+    cli.write(f"site/litellm-{version}.dist-info/METADATA", f"Name: litellm\nVersion: {version}\n")
+    with Server(any_provider) as server:
+        cli.env |= {**environment(server), "PYTHONPATH": str(cli.folder / "site")}
+        said = cli("run", cli.write("task.yaml", boxes(1)), "--models", GPT, exit=2).stderr
+    declared = next(each for each in requires("bakeoff") if each.startswith("litellm"))
+    assert all(bound in declared for bound in re.search("'litellm(.*?)'", said)[1].split(","))
+    assert f"({version})" in said and not server.requests
 
 
 ONLY_LOOPBACK = """

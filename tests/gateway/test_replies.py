@@ -166,7 +166,7 @@ def test_geminis_malformed_call_is_a_step_through_any_gateway(server, response, 
     reply = read(server, response, books)
     assert "malformed" in reply.tool_calls[0].problem
     assert reply.message["tool_calls"][0]["extra_content"]["google"]["thought_signature"]
-    assert books.ends == [("replied", cost)]
+    assert books.ends == [("replied" if cost else "failed", cost)]
 
 
 def test_a_malformed_call_is_answered_and_a_full_context_ends_the_trial_with_its_cost(cli):

@@ -8,7 +8,6 @@ import pytest
 from bakeoff.domain.candidate import ModelSpec
 from bakeoff.errors import InputError
 from bakeoff.gateway.client import Gateway
-from bakeoff.gateway.secrets import Redactor
 from support.calls import KEY, PRICE, QUESTION, complete, model_at
 from support.server import Server, say
 
@@ -64,18 +63,3 @@ prices = Gateway([ModelSpec(name="m", model="gpt-6-luna", base_url="http://127.0
 print(prices["m"].source, "litellm" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "list False\n"
-
-
-def test_the_redactor_removes_keys_and_spares_ordinary_words():
-    secrets = {"A_API_KEY": "sk-1234", "B_API_KEY": "sk-1234-5678", "HF_TOKEN": "hf_abc123", "MINE": "Bearer abc.def"}
-    ordinary = {
-        "OLLAMA_API_KEY": "ollama",
-        "POSTGRES_PASSWORD": "postgres",
-        "MAX_TOKEN": "100000",
-        "SSH_KEY_PATH": "/keys/id",
-        "EMPTY_KEY": "",
-        "KEYBOARD": "us-intl",
-    }
-    redact = Redactor(secrets | ordinary, ["MINE", "OLLAMA_API_KEY", "UNSET"])
-    assert redact("sk-1234 sk-1234-5678 hf_abc123 abc.def \ud83d") == "[redacted] " * 4 + "\ufffd"
-    assert redact(" ".join(ordinary.values())) == " ".join(ordinary.values())

@@ -3,7 +3,7 @@
 import pytest
 
 from bakeoff.domain.trial import Answer
-from bakeoff.grading.tables import grade_tables, unread_prose
+from support.truths import grade as grade_answer
 from support.truths import markdown, one_tier, truth
 
 TEAMS = truth(["team", "loans", "avg_days"], [["R&D", 6, 12.26], ["Legal", 43, 9.5]], key=["team"])
@@ -18,7 +18,7 @@ def html(*rows, between="", caption=""):
 
 
 def graded(text, table=TEAMS):
-    return grade_tables(Answer(text=text), one_tier(table))
+    return grade_answer(Answer(text=text), one_tier(table))
 
 
 @pytest.mark.parametrize(
@@ -44,16 +44,16 @@ def test_a_right_table_is_right(text):
 @pytest.mark.parametrize("beside", ["", markdown(HEADERS, [RESEARCH, LEGAL])])
 def test_a_wrong_cell_is_named(beside):
     grade = graded(beside + "\n" + html(RESEARCH, ["Legal", 41, 9.5], between="\n"))
-    assert (grade.zero, grade.summary) == ("wrong", "Legal: loans stated 41, source 43")
+    assert (grade.zero, grade.summary) == ("wrong", "Legal: the answer gives 41 for loans, but it should be 43")
 
 
 @pytest.mark.parametrize(
     ("above", "caption"), [("", "<caption>Web only</caption>"), ("<h3>Web only</h3>\n<div>\n", "")]
 )
-def test_a_title_can_make_it_a_part(above, caption):
+def test_a_second_table_that_may_be_a_part_is_left_to_a_judge(above, caption):
     part = html(["R&D", 2, 11.0], ["Legal", 20, 8.1], caption=caption)
-    assert graded(f"{html(RESEARCH, LEGAL)}\n{above}{part}").task == 100
-    assert graded(f"{html(RESEARCH, LEGAL)}\n{above}{part}\n{html(['R&D', 2, 11.0], ['Legal', 20, 8.1])}").task == 0
+    grade = graded(f"{html(RESEARCH, LEGAL)}\n{above}{part}")
+    assert (grade.task, grade.sure) == (100, False)
 
 
 @pytest.mark.parametrize(("last", "score"), [(9, 100), (8, 0)])
@@ -68,7 +68,6 @@ def test_cells_span_rows_and_columns(last, score):
     assert graded(text, table).task == score
 
 
-def test_only_the_prose_around_it_is_left_for_a_judge():
-    assert (
-        unread_prose(f"I used a <table>.\n{html(RESEARCH, LEGAL)}\nLoans rose.") == "I used a <table>.\n\nLoans rose."
-    )
+def test_the_prose_around_it_is_still_read():
+    assert graded(f"I used a <table>.\n{html(RESEARCH, LEGAL)}\nLoans rose.").sure
+    assert not graded(f"{html(RESEARCH, LEGAL)}\nLegal had 41 loans.").sure

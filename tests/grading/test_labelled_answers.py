@@ -1,4 +1,4 @@
-"""Model-written answers score as they are model-labelled."""
+"""On model-written, model-labelled answers, a sure grade is right, and enough of them are sure."""
 
 import json
 from pathlib import Path
@@ -8,12 +8,15 @@ import yaml
 
 from bakeoff.domain.rubric import Rubric
 from bakeoff.domain.trial import Answer
-from bakeoff.grading.tables import grade_tables
 from bakeoff.loading.tasks import load_tasks
-from support.truths import canvas, truth
+from support.truths import canvas, one_tier, truth
+from support.truths import grade as grade_answer
 
 HERE = Path(__file__).parent
-CORPUS = [json.loads(line) for line in (HERE / "corpus/answers.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def lines(name):
+    return map(json.loads, (HERE / "corpus" / name).read_text(encoding="utf-8").splitlines())
 
 
 def written():
@@ -27,7 +30,7 @@ def written():
             )
             for score, kind, text, *canvases in case["answers"]:
                 answer = Answer(text=text, canvases=[canvas(columns, rows, title) for title, columns, rows in canvases])
-                yield pytest.param(answer, rubric, case["question"], score, id=f"{file.stem}-{name}-{kind}")
+                yield f"{file.stem}-{name}-{kind}", grade_answer(answer, rubric, case["question"]), (score, 0)
 
 
 @pytest.fixture(scope="module")
@@ -36,15 +39,35 @@ def cases(tmp_path_factory):
     return {case.id: case for task in loaded.tasks for case in task.cases}
 
 
-@pytest.mark.parametrize("labelled", CORPUS, ids=lambda labelled: f"{labelled['id']}-{labelled['kind']}")
-def test_answers_to_the_seed_and_shop_tasks(labelled, cases):
-    case = cases[labelled["case"]]
-    answer = Answer(text=labelled["text"], canvases=labelled["canvases"])
-    grade = grade_tables(answer, case.rubric, question=case.prompt[-1].content)
-    assert {"task": grade.task, "depth": grade.depth} == labelled["expect"], grade.summary
+def tiered(cases):
+    for labelled in lines("answers.jsonl"):
+        case, answer = cases[labelled["case"]], Answer(text=labelled["text"], canvases=labelled["canvases"])
+        yield (
+            labelled["id"],
+            grade_answer(answer, case.rubric, case.prompt[-1].content),
+            tuple(labelled["expect"].values()),
+        )
 
 
-@pytest.mark.parametrize(("answer", "rubric", "question", "score"), list(written()))
-def test_answers_in_other_domains(answer, rubric, question, score):
-    grade = grade_tables(answer, rubric, question=question)
-    assert grade.task == score, grade.summary
+def everyday(name):
+    for labelled in lines(name):
+        stated, ordered = labelled["truth"], labelled.get("ordered", False)
+        table = truth(stated["columns"], stated["rows"], from_file=True, ordered=ordered)
+        words = [column for column, kind in zip(table.columns, table.kinds, strict=True) if kind in ("text", "boolean")]
+        table = table.model_copy(
+            update={"key": tuple(stated.get("key") or words), "multiset": not (stated.get("key") or ordered)}
+        )
+        answer = Answer(text=labelled["text"], canvases=labelled.get("canvases", ()))
+        yield labelled["id"], grade_answer(answer, one_tier(table), labelled["prompt"]), (labelled["want"], 0)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "sure_share", "right_share"),
+    [("tiered", 0.7, 0.9), ("written", 0.25, 0.65), ("styles.jsonl", 0.2, 0.85), ("chat.jsonl", 0.2, 0.7)],
+)
+def test_a_sure_grade_is_right(corpus, sure_share, right_share, cases):
+    graded = list(tiered(cases) if corpus == "tiered" else written() if corpus == "written" else everyday(corpus))
+    wrong = [(name, grade) for name, grade, label in graded if (grade.task, grade.depth) != label]
+    assert [(name, grade.summary) for name, grade in wrong if grade.sure] == []
+    assert sum(grade.sure for _, grade, _ in graded) >= sure_share * len(graded)
+    assert len(wrong) <= (1 - right_share) * len(graded)

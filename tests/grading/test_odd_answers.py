@@ -1,4 +1,4 @@
-"""No answer makes the grader raise, and nonsense earns nothing."""
+"""No answer makes the grader raise, and nonsense is never surely right."""
 
 import pytest
 from hypothesis import given, settings
@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from bakeoff.domain.rubric import Rubric
 from bakeoff.domain.trial import Answer
-from bakeoff.grading.tables import compare_tables, grade_tables, unread_prose
-from support.truths import canvas, truth
+from support.truths import canvas, case_of, grading, truth
+from support.truths import grade as grade_answer
 
 TRUTHS = {
     "months": truth(["month", "n", "avg"], [["2025-01", 7301, 1.2345], ["2025-02", 7302, None]], key=["month"]),
@@ -37,17 +37,19 @@ canvases = st.builds(canvas, st.lists(words, max_size=4), st.lists(st.lists(cell
 
 @settings(max_examples=150)
 @given(st.one_of(texts, texts, st.text()), st.lists(canvases, max_size=2))
-def test_nonsense_scores_nothing(text, attached):
+def test_nonsense_is_never_surely_right(text, attached):
     answer = Answer(text=text, canvases=attached)
-    assert grade_tables(answer, RUBRIC, question=text[:20]).task == 0
-    assert len(compare_tables(answer, RUBRIC, prose=attached)) == len(TRUTHS)
-    assert len(unread_prose(text)) <= len(text)
+    graded = grading(answer, case_of(RUBRIC, text[:20] or "?"))
+    grade = graded.grade(None)
+    assert grade.task == 0 or not grade.sure
+    assert len(list(graded.comparisons(grade))) == len(TRUTHS)
+    assert grade.sure or graded.questions()
 
 
 @pytest.mark.parametrize(
-    "piece", ["|", "[", "*a", "1,", "> ", "- ", "(1 ", "A or ", "Jan ", "_", " ", "<table><tr><td>"]
+    "piece", ["|", "[", "*a", "1,", "> ", "- ", "(1 ", "A or ", "Jan ", "_", " ", "<table><tr><td>", "9" * 40]
 )
 def test_a_long_run_of_one_piece_scores_nothing(piece):
     long = piece * 5000
     answer = Answer(text=f"{long}\n- A: {long}", canvases=[canvas([long, "n"], [[long, long]], long)])
-    assert grade_tables(answer, RUBRIC).task == 0
+    assert grade_answer(answer, RUBRIC).task == 0

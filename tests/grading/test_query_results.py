@@ -7,8 +7,8 @@ import pytest
 
 from bakeoff.domain.rubric import Truth
 from bakeoff.domain.trial import Answer
-from bakeoff.grading.tables import grade_tables
 from support.truths import canvas, one_tier
+from support.truths import grade as grade_answer
 
 PEOPLE = ["James", "Mary", "Lee", "May", "April", "Jordan", "O'Neil", "Ana María", "Young", "King", "No", "Li"]
 TITLES = [
@@ -97,17 +97,21 @@ def restatings(table, rng):
     yield "changed cell", rows, 0
 
 
-def misgraded(seed):
+def graded(seed):
     rng = random.Random(seed)
     table = query_result(rng)
     headers = [name.replace("_", " ").title() for name in reversed(table.columns)]
     for kind, rows, score in restatings(table, rng):
         answer = Answer(text="See the table.", canvases=[canvas(headers, [row[::-1] for row in rows])])
-        grade = grade_tables(answer, one_tier(table), question="List them.")
-        if grade.task != score:
-            yield seed, kind, table.columns, table.rows[:5], rows[-5:], grade.summary
+        grade = grade_answer(answer, one_tier(table), question="List them.")
+        yield grade.sure, grade.task == score, (seed, kind, table.columns, table.rows[:5], rows[-5:], grade.summary)
 
 
 @pytest.mark.parametrize("first", range(0, 600, 150))
-def test_a_restated_result_passes_and_one_fault_fails_it(first):
-    assert [fault for seed in range(first, first + 150) for fault in misgraded(seed)] == []
+def test_a_sure_grade_passes_a_restated_result_and_fails_one_with_a_fault(first):
+    results = [result for seed in range(first, first + 150) for result in graded(seed)]
+    assert [details for sure, right, details in results if sure and not right] == []
+    # A changed key may be another spelling, which only a judge can tell, so fewer faults are sure.
+    for kind, share in {"right": 0.97, "invented row": 0.85, "changed cell": 0.33}.items():
+        assert sum(sure for sure, _, details in results if details[1] == kind) >= share * 150
+    assert sum(right for _, right, _ in results) >= 0.99 * len(results)

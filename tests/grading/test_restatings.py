@@ -1,4 +1,4 @@
-"""Any faithful restating of a random truth passes, and any one changed cell fails."""
+"""Any faithful restating of a random truth passes, and any one changed cell fails or is left to a judge."""
 
 import calendar
 import random
@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bakeoff.domain.trial import Answer
-from bakeoff.grading.tables import grade_tables
 from support.truths import canvas, markdown, one_tier, truth
+from support.truths import grade as grade_answer
 
 NAMES = [
     "Oslo",
@@ -120,7 +120,7 @@ def restate(table, rows, rng):
 
 
 def grade(table, answer):
-    return grade_tables(answer, one_tier(truth([*table.keys, *table.measures], table.rows, key=table.keys)))
+    return grade_answer(answer, one_tier(truth([*table.keys, *table.measures], table.rows, key=table.keys)))
 
 
 @settings(max_examples=300)
@@ -140,7 +140,39 @@ def test_one_changed_cell_fails(table, seed):
         row[at] = "2031-01" if table.keys[at] == "month" else "Zzyzx"
     else:
         row[at] += rng.choice([1, -1]) if isinstance(row[at], int) else rng.choice([1.5, -1.5, 1000])
-    assert grade(table, restate(table, rows, rng)).task == 0
+    result = grade(table, restate(table, rows, rng))
+    assert result.task == 0 or not result.sure
+
+
+@settings(max_examples=300)
+@given(
+    tables(), st.integers(), st.sampled_from(["", "{a} beat {b}.", "It was {x}, not {y}.", "{a}: {y}", "{x} or {y}"])
+)
+def test_no_answer_is_surely_right_for_two_truths_that_exclude_each_other(table, seed, remark):
+    rng = random.Random(seed)
+    keys, measures = table.keys[: rng.randint(0, 2)], table.measures[: rng.randint(1, 3)]
+    rows = [[*row[: len(keys)], *row[len(table.keys) :][: len(measures)]] for row in table.rows]
+    rows = list({tuple(row[: len(keys)]): row for row in rows}.values())[: rng.choice([1, 9])]
+    one, other = Table(keys, measures, rows), Table(keys, measures, [list(row) for row in rows])
+    at = rng.randrange(len(rows[0]))
+    other.rows[0][at] = (
+        abs(rows[0][at]) * 1.5 // 1 + 7 if at >= len(keys) else "2031-01" if keys[at] == "month" else "Zzyzx"
+    )
+    columns = [*keys, *measures]
+    both = [[*row, changed[at]] for row, changed in zip(rows, other.rows, strict=True)]
+    text = remark.format(a=rows[0][0], b=other.rows[0][0], x=rows[0][at], y=other.rows[0][at])
+    header = rng.choice([columns[at], "Other", f"{columns[at]} (new)", ""])
+    stated = rng.choice(
+        [
+            [],
+            [canvas(columns, rows)],
+            [canvas([*columns, header], both)],
+            [canvas(columns, rows, "First"), canvas(columns, other.rows, "Second")],
+            [canvas(columns, [*rows, other.rows[0]])],
+        ]
+    )
+    grades = [grade(each, Answer(text=text, canvases=stated)) for each in (one, other)]
+    assert not all(each.sure and each.task == 100 for each in grades)
 
 
 @settings(max_examples=100)
@@ -155,7 +187,7 @@ def test_a_multiset_is_met_by_its_own_rows_and_no_others(rows, rng):
 
     def score(stated):
         shuffled = [row[::-1] for row in rng.sample(stated, len(stated))]
-        return grade_tables(Answer(canvases=[canvas(["High", "Low", "Tag"], shuffled)]), rubric).task
+        return grade_answer(Answer(canvases=[canvas(["High", "Low", "Tag"], shuffled)]), rubric).task
 
     assert score(rows) == 100
     assert score(rows[1:]) == 0

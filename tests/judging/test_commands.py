@@ -12,7 +12,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from bakeoff.errors import InputError
 from bakeoff.leaderboard.judged.agreement import agreement
 from bakeoff.leaderboard.judged.labels import read_labels
-from bakeoff.store.run import find_run
+from bakeoff.store.reader import find_run
 from support.cli import Cli
 from support.server import Server, say
 

@@ -89,7 +89,7 @@ def test_a_note_counts_what_went_wrong():
     assert (row.unreadable, row.overrides, row.cached_share) == (1, 1, 0.25)
     assert row.note == (
         "The only model. Right on 2 of 5. North: stated 5, source 6 (case c2). Ran out of steps on 1. "
-        "1 answer unreadable. 1 grade overridden (“Fair rounding”). 25% of input cached."
+        "1 answer with no result to read. 1 grade overridden (“Fair rounding”). 25% of input cached."
     )
 
 

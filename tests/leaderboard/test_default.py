@@ -162,7 +162,7 @@ def test_the_races_pick_is_the_default_and_stopped_rows_come_last():
 def test_under_another_policy_the_races_pick_does_not_stand():
     board = raced(margin=0.5)
     assert (board.default, board.provisional) == ("full", True)
-    assert "another margin" in board.limits[0]
+    assert "other rules" in board.limits[0]
 
 
 def test_a_race_that_was_reopened_has_no_default_and_says_why():

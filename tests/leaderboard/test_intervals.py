@@ -116,3 +116,13 @@ def test_every_interval_holds_its_own_mean(values):
 
 def test_one_value_has_no_interval():
     assert task_interval([50]) is positive_interval([1]) is difference_interval([0]) is None
+
+
+@pytest.mark.parametrize("cases", [5, 10, 30, 58, 100])
+def test_a_cost_interval_allows_for_rare_dear_trials_that_have_not_turned_up(cases):
+    rng = random.Random(cases)
+
+    def cost():
+        return rng.uniform(0.9, 1.1) * (10 if rng.random() < 0.05 else 1) / 1.45
+
+    assert coverage(positive_interval, cost, 1, cases) >= 0.95

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from bakeoff.reports.figures import dollars, points, points_range, seconds, tokens
-from bakeoff.reports.leaderboard.columns import View
+from bakeoff.reports.leaderboard.columns import ExtraSections
 from bakeoff.reports.leaderboard.csv import leaderboard_csv
 from bakeoff.reports.leaderboard.markdown import leaderboard_markdown
 from bakeoff.reports.tabular import print_rows
@@ -92,7 +92,7 @@ def test_csv_is_unrounded_with_blanks_for_unknown():
 
 
 def test_markdown_has_the_sections_asked_for():
-    text = leaderboard_markdown(field(["a", "b"]), View(details=True, tags=THEMES))
+    text = leaderboard_markdown(field(["a", "b"]), ExtraSections(details=True, tags=THEMES))
     assert "theme:refunds 10 cases" in text and "Cost per right answer" in text and "Worse on" in text
 
 

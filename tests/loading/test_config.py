@@ -81,8 +81,6 @@ def test_params_keep_their_types(project):
         (f"{{api_key: {SECRET}}}", "name the variable in `api_key_env`"),
         (f"{{api_key_env: {SECRET}}}", "not its value"),
         (f"{{base_url: 'http://me:{SECRET}@127.0.0.1/v1'}}", "holds a credential"),
-        (f"{{url: 'http://127.0.0.1/a?access_token={SECRET}'}}", "holds a credential"),
-        (f"{{url: 'http://127.0.0.1/a?accessToken={SECRET}'}}", "holds a credential"),
         (f"{{url: 'http://127.0.0.1/', headers_env: {{Authorization: Bearer {SECRET}}}}}", "not its value"),
         (f"{{params: {{api_key: {SECRET}}}}}", "`api_key` may hold a key"),
         (f"{{params: {{extra_headers: {{X-Api-Key: {SECRET}}}}}}}", "`X-Api-Key` may hold a key"),

@@ -95,8 +95,8 @@ def test_a_fault_in_a_spreadsheet_names_its_line(project):
     message = project.refusal(LISTED + "questions.csv")
     assert "questions.csv:4: `sql` is empty" in message
     assert "questions.csv:5: " in message
-    project.write("questions.csv", "question,answer\nOne?,1\n")
-    assert "no column named expect or sql; it has question, answer" in project.refusal(LISTED + "questions.csv")
+    project.write("questions.csv", "question,notes\nOne?,1\n")
+    assert "no column named expect, sql or answer; it has question, notes" in project.refusal(LISTED + "questions.csv")
 
 
 EXAMPLE = {

@@ -203,7 +203,7 @@ ONE = "cases: [{prompt: Hi, expect: SELECT 1}]\n"
         (f"data: {{s: ~$sales.csv}}\n{ONE}", "Did you mean 'sales.csv'?"),
         ("cases: [{prompt: Hi, expect: 42}]", "`expect` must be a SELECT query"),
         ("cases: [{prompt: Hi, expect: DROP TABLE sales}]", "SELECT"),
-        ("cases: [{prompt: Hi, expect: {}}]", "needs `sql`, `file` or both"),
+        ("cases: [{prompt: Hi, expect: {}}]", "needs one of `sql`, `file`, `value`"),
         ("cases: [{prompt: [{role: assistant, content: Hi}], expect: SELECT 1}]", "must end with"),
         ("cases: [{prompt: [{role: human, content: Hi}], expect: SELECT 1}]", "`role` must be 'system', 'user'"),
         ("cases: [{id: 'a,b', prompt: Hi, expect: SELECT 1}]", "no comma"),

@@ -46,12 +46,23 @@ def test_two_models_of_one_run_in_every_format(cli):
     [
         (halves("other"), "no model in common"),
         (halves("m", cases=range(200, 210)), "Nothing to compare"),
-        (halves("m", flipped=[1], cases=[1]), "nothing to test"),
+        (halves("m", flipped=[1], cases=[1]), "too few cases to test m"),
     ],
 )
 def test_the_gate_does_not_pass_on_nothing(cli, new, message):
     runs = imported(cli, halves("m")), imported(cli, new)
     assert message in cli("compare", *runs, "--fail-on-regression", exit=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("cases", "score", "exit"), [(5, 30, 2), (5, 100, 2), (6, 30, 2), (6, 0, 1), (12, 30, 1), (6, 100, 0)]
+)
+def test_the_gate_never_passes_a_collapse_on_few_cases(cli, cases, score, exit):
+    old, new = (
+        imported(cli, halves("wide") + [("m", f"c{case}", each, 0.01, 2) for case in range(cases)])
+        for each in (100, score)
+    )
+    cli("compare", old, new, "--fail-on-regression", exit=exit)
 
 
 def test_says_what_differs_in_the_set_up(cli):

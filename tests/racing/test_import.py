@@ -49,10 +49,20 @@ def test_bad_files_name_the_place(tmp_path, text, message):
         read(tmp_path, text)
 
 
-@pytest.mark.parametrize(("scores", "warned"), [(("0.5", "1"), True), (("0", "0"), False), (("0.5%", "1%"), False)])
-def test_fractions_are_warned_of(tmp_path, scores, warned):
-    file = read(tmp_path, "model,case,score\n" + "".join(f"a,c1,{score}\n" for score in scores))
-    assert any("multiply fractions by 100" in warning for warning in file.warnings) == warned
+@pytest.mark.parametrize(
+    ("highest", "refused"), [("1", True), ("10", True), ("10.5", False), ("0", False), ("1%", False)]
+)
+def test_scores_that_may_be_on_another_scale_are_refused(cli, highest, refused):
+    done = cli("import", cli.write("r.csv", f"model,case,score\na,c1,0\na,c2,{highest}\n"), exit=2 if refused else 0)
+    assert ("--max-score" in done.stderr, (cli.folder / "runs").exists()) == (refused, not refused)
+
+
+def test_max_score_is_full_marks(cli):
+    path = cli.write("r.csv", "model,case,score\na,c1,5\na,c2,3\n")
+    assert [cli.json("import", path, "--max-score", most)["rows"][0]["task"] for most in (5, 100, 800)] == [80, 4, 0.5]
+    assert "line 2: score 5 is outside 0–4" in cli("import", path, "--max-score", 4, exit=2).stderr
+    for bad in ("0", "-1", "nan", "inf"):
+        assert "--max-score should be a number above 0" in cli("import", path, "--max-score", bad, exit=2).stderr
 
 
 def test_names_that_look_alike_are_kept_apart_with_a_warning(tmp_path):

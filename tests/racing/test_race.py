@@ -8,15 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bakeoff.domain.candidate import ImportedSpec
-from bakeoff.domain.grade import CheckResult, Grade
+from bakeoff.domain.grade import CheckResult
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Result, Spend
-from bakeoff.domain.run import CaseEntry, Manifest, Options
+from bakeoff.domain.run import Manifest, Options, StoredCase
 from bakeoff.domain.trial import TrialKey
 from bakeoff.leaderboard.board import build_leaderboard
-from bakeoff.leaderboard.field import Field
 from bakeoff.leaderboard.racing.simulation import Replay
+from bakeoff.leaderboard.scored_run import ScoredRun
 from bakeoff.runner.race_plan import RacePlan
+from support.boards import graded
 from support.cli import by_model
 from support.server import Server, fail, say
 
@@ -33,7 +34,7 @@ def manifest_of(models, cases=CASES, repeats=1, seed=0, **policy):
         options=Options(race=True, repeats=repeats, seed=seed),
         policy=Policy(**policy),
         candidates=tuple(ImportedSpec(name=model) for model in models),
-        cases=tuple(CaseEntry(id=str(case)) for case in range(cases)),
+        cases=tuple(StoredCase(id=str(case)) for case in range(cases)),
     )
 
 
@@ -80,7 +81,7 @@ class Driver:
 def test_a_live_race_and_its_replay_agree(repeats):
     manifest, answer = manifest_of(FIELD, repeats=repeats, seed=3), answers(FIELD)
     live = Driver(manifest, answer)
-    race = Replay(Field(manifest, every_result(manifest, answer)), manifest.policy).race(3)
+    race = Replay(ScoredRun(manifest, every_result(manifest, answer)), manifest.policy).race(3)
     assert (live.outcome.pick, live.trials) == (race.default, race.trials)
     assert (race.default, race.borne_out) == ("value", True)
     assert race.spend_fraction < 0.4 / repeats**0.5
@@ -131,8 +132,7 @@ def test_the_pick_has_passed_every_blocking_check():
 
     def answer(key):
         check = CheckResult(name="No dose", blocking=True, passed=(key.model, key.case) != ("value", "133"))
-        grade = Grade(**key._asdict(), task=0, summary="", checks=(check,) if key.case in guarded else ())
-        return answers(FIELD)(key)._replace(grade=grade)
+        return graded(answers(FIELD)(key), checks=(check,) if key.case in guarded else ())
 
     race = Driver(manifest_of(FIELD), answer, guarded=guarded)
     assert race.outcome.pick == "dear"
@@ -189,7 +189,7 @@ policies = st.fixed_dictionaries(
 def test_with_every_trial_run_the_pick_is_the_leaderboards_default(models, cases, repeats, policy, data):
     manifest = manifest_of("dcba"[:models], cases, repeats, **policy)
     results = every_result(manifest, lambda key: Result(*key, *data.draw(trials)))
-    race = Replay(Field(manifest, results), manifest.policy).race(0)
+    race = Replay(ScoredRun(manifest, results), manifest.policy).race(0)
     assert race.default == build_leaderboard(manifest, results, Spend(0), manifest.policy).default
     assert race.spend_fraction == 1
 
@@ -207,9 +207,21 @@ def test_the_promise_holds_on_graded_scores_that_go_below_zero():
             return Result(*key, score, price * draw.lognormvariate(0, 0.7))
 
         manifest = manifest_of(field, cases=120)
-        races.append(Replay(Field(manifest, every_result(manifest, answer)), manifest.policy).race(seed))
+        races.append(Replay(ScoredRun(manifest, every_result(manifest, answer)), manifest.policy).race(seed))
     assert sum(race.borne_out for race in races) >= 28
     assert sum(race.spend_fraction for race in races) / len(races) < 0.6
+
+
+@pytest.mark.parametrize("policy", [{}, {"prefer": "speed"}, {"max_cost": 0.008}])
+def test_a_pick_is_run_while_runaway_trials_could_overturn_it(policy):
+    def answer(key):
+        case = int(key.case)
+        amount = 0.007 if key.model == "steady" else 0.004 * (60 if case < 4 else 1)
+        return Result(*key, 100 * (case % 20 != 19), amount * (1 + case % 7 / 30), 1000 * amount)
+
+    manifest = manifest_of(["loopy", "steady"], **policy)
+    replay = Replay(ScoredRun(manifest, every_result(manifest, answer)), manifest.policy)
+    assert sum(replay.race(seed).default == "steady" for seed in range(20)) >= 18
 
 
 def test_simulate_prints_what_races_would_have_done(cli):

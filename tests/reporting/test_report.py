@@ -1,16 +1,14 @@
-import re
-
 import pytest
 from markdown_it import MarkdownIt
 
 import bakeoff
+from bakeoff.reports.content.pull_request import report_markdown
+from bakeoff.reports.content.tradeoffs import tradeoffs
 from bakeoff.reports.html.canvas_chart import chart_of
 from bakeoff.reports.html.page import render_page
-from bakeoff.reports.story.markdown import story_markdown
-from bakeoff.reports.story.tradeoffs import tradeoffs
-from bakeoff.reports.trial.blocks import Table
+from bakeoff.reports.trial.blocks import TableBlock
 from support.answers import boxes, count_box
-from support.reporting import story_of
+from support.reporting import report_of
 from support.server import Server, fail
 
 
@@ -24,28 +22,23 @@ def test_the_deciding_flags_change_the_report_as_they_do_the_leaderboard(repeate
     assert "$1,000 a month" in page
 
 
-def test_markdown_tells_the_same_story(repeated):
+def test_markdown_opens_with_the_decision(repeated):
     text = repeated("report", "--format", "markdown").stdout
-    assert re.findall("^### (.*)", text, re.M) == [
-        *("Leaderboard", "What a better score costs", "Every case", "Notes on each model"),
-        *("Task, scoring and ground truth", "Limits"),
-    ]
-    assert "| c1 | 100 | 0 |\n| c2 | 100 | 75\\* |" in text
-    assert "overridden by a user" in text
+    assert text.split("\n\n")[1] == f"**{report_of(repeated).board.decision.headline}**"
 
 
 def test_a_models_words_stay_text_in_markdown(seed):
-    assert "<img" not in MarkdownIt("commonmark").enable("table").render(story_markdown(story_of(seed)))
+    assert "<img" not in MarkdownIt("commonmark").enable("table").render(report_markdown(report_of(seed)))
 
 
-def test_markdown_of_a_large_run_fits_a_comment_and_keeps_the_cases_that_separate(cli):
+def test_markdown_of_a_large_run_is_one_screen_and_keeps_the_current_model(cli):
     lines = [
         f"m{model},c{case},{0 if (model, case) == (3, 1777) else 100}" for model in range(25) for case in range(2000)
     ]
     cli("import", cli.write("theirs.csv", "\n".join(["model,case,score", *lines])))
-    text = story_markdown(story_of(cli))
-    assert len(text) < 65_536
-    assert "| c1777 |" in text
+    text = cli("report", "--format", "markdown", "--current", "m3").stdout
+    assert len(text.splitlines()) < 40 and len(text) < 3000
+    assert "| 25 | m3 |" in text and "17 more models" in text
     assert "Imported" in text
 
 
@@ -55,7 +48,7 @@ def test_the_frontier_leaves_out_what_is_beaten_or_incomplete(cli):
     cli(
         "import", cli.write("theirs.csv", "\n".join(["model,case,score,cost_usd", *lines, "part,x,100,0.1"])), exit=None
     )
-    cost, seconds = tradeoffs(story_of(cli).board)
+    cost, seconds = tradeoffs(report_of(cli).board)
     assert [position.row.model for position in cost.frontier] == ["cheap", "best"]
     assert not seconds.positions
 
@@ -73,9 +66,9 @@ def test_a_run_with_parts_missing_has_a_report_that_says_so(cli, reply, race, sa
     with Server(reply) as server:
         task = cli.write("boxes.yaml", boxes(120 if race else 2))
         bakeoff.run(task, models=["good", "bad"], race=race, base_url=server.url, runs_dir=cli.folder / "runs")
-    story = story_of(cli)
-    assert said in render_page(story)
-    assert said in story_markdown(story)
+    report = report_of(cli)
+    assert said in render_page(report)
+    assert said in report_markdown(report) or said.startswith("No model has")  # which is about a chart
 
 
 def test_a_file_that_cannot_be_written_is_a_message(repeated):
@@ -84,6 +77,6 @@ def test_a_file_that_cannot_be_written_is_a_message(repeated):
 
 def test_a_long_canvas_is_charted_as_a_series_for_each_group_with_gaps_and_wrong_cells():
     rows = (("Jan", "North", "$1,200"), ("Jan", "South", "−3.5%"), ("Feb", "South", "7"), ("Mar", "North", "1,5"))
-    chart = chart_of(Table("", ("Month", "Region", "Sales"), rows, wrong=frozenset({(2, 2)}), chart="line"))
+    chart = chart_of(TableBlock("", ("Month", "Region", "Sales"), rows, wrong=frozenset({(2, 2)}), chart="line"))
     assert chart.labels == ("Jan", "Feb", "Mar")
     assert chart.panels[0].series == (("North", (1200, None, None), ()), ("South", (-3.5, 7, None), (1,)))

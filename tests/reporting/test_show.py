@@ -6,7 +6,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 import bakeoff
-from support.cli import SEED_TASK
 from support.reporting import MARKUP
 from support.server import Server, say
 
@@ -70,7 +69,7 @@ def test_a_models_escape_codes_are_never_printed(seed, format):
 def test_json_and_csv_hold_the_steps_unrounded(seed):
     trial = seed.json("show", "april", "trends")
     assert [call["result"]["failed"] for call in trial["steps"][0]["tool_calls"]] == [True, False]
-    assert (trial["score"], trial["grade"]["tables"]["zero"]) == (0, "wrong")
+    assert (trial["score"], trial["grade"]["scores"][0]["zero"]) == (0, "wrong")
     steps = csv.DictReader(seed("show", "april", "--format", "csv").stdout.splitlines())
     assert [(step["cost_usd"], step["tools"]) for step in steps] == [
         ("0.0123", "query query"),
@@ -86,17 +85,20 @@ def test_criteria_come_with_explanations_most_points_lost_first_then_checks(rubr
         ("5", "it happened"),
         ("2", "not met"),
     ]
-    assert "✗ SECRET.*kind: failed" in shown
-    assert re.search(r"✗ SECRET gives a date \(blocking\): failed\n +SECRET reasoning True", shown)
+    assert "✗ Must: “SECRET.*kind”. It did not." in shown
+    assert re.search(r"✗ Must not \(blocking\): “SECRET gives a date”\. It did\.\n +SECRET reasoning True", shown)
 
 
 def test_figures_that_a_judge_copied_from_prose_come_with_their_quotations(cli):
     quote = "April 2025 saw 41 evaluations"
-    figure = {"table": 1, "key": {"month": "April 2025"}, "measure": "submissions", "value": 41, "quote": quote}
-    with Server(lambda request: say(json.dumps({"figures": [figure]}) if request.model == "j" else quote)) as server:
-        bakeoff.run(SEED_TASK, models=["wordy"], judge="j", base_url=server.url, runs_dir=cli.folder / "runs")
+    text = f"{quote}, not the 43 of the dashboard."
+    case = {"prompt": "By month?", "expect": "SELECT '2025-04' AS month, 43 AS n"}
+    results = [{"form": 1, "status": "given", "quote": quote, "rows": [["2025-04", "41"]]}]
+    with Server(lambda request: say(json.dumps({"results": results}) if request.model == "j" else text)) as server:
+        task = cli.write("task.yaml", {"cases": [case]})
+        bakeoff.run(task, models=["wordy"], judge="j", base_url=server.url, runs_dir=cli.folder / "runs")
     shown = cli("show", "wordy").stdout
-    assert quote in shown.partition("Figures in prose")[2]
+    assert "Read by j: April 2025: 41" in shown and quote in shown.partition("j went by")[2]
     assert re.search(r"April 2025 +✗ 41 +43", shown)
 
 

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from bakeoff.errors import InputError
-from bakeoff.reports.views import VIEWS, query_runs
-from bakeoff.store.run import all_runs
+from bakeoff.reports.sql_views import VIEWS, query_runs
+from bakeoff.store.reader import all_runs
 from support.cli import ROOT
-from support.reporting import story_of
+from support.reporting import report_of
 
 
 def rows_of(cli, sql):
@@ -18,7 +18,7 @@ def test_trials_agree_with_the_leaderboard(name, request):
     cli = request.getfixturevalue(name)
     sql = "SELECT model, avg(score), avg(cost_usd) FILTER (score IS NOT NULL) FROM trials GROUP BY 1"
     found = {model: figures for model, *figures in rows_of(cli, sql)}
-    assert found == {row.model: pytest.approx([row.task, row.cost_usd]) for row in story_of(cli).board.rows}
+    assert found == {row.model: pytest.approx([row.task, row.cost_usd]) for row in report_of(cli).board.rows}
 
 
 def test_views_cover_every_run_and_skip_a_torn_line(repeated, rubric, copy_of):
@@ -55,7 +55,7 @@ def test_a_query_only_reads_the_views(cli, sql):
 
 
 def test_a_mistaken_view_is_told_the_right_ones(cli):
-    with pytest.raises(InputError, match="runs, trials, steps, grades"):
+    with pytest.raises(InputError, match=r"The views are runs, trials, steps, .*grades"):
         rows_of(cli, "FROM runs JOIN trails USING (run)")
 
 

@@ -90,6 +90,7 @@ def test_a_full_disk_stops_the_spending_and_loses_nothing(cli):
     task = cli.write("task.yaml", {"cases": [{"prompt": "How many?", "expect": "SELECT 1 AS n"}]})
     with Server(lambda request: right_in(1, request)) as server:
         command = ["run", task, "--models", "a", "--base-url", server.url, "--repeats", 200, "--concurrency", 2]
+        command.append("--no-judge")
         stderr = cli(*command, exit=3, preexec_fn=small_disk).stderr
         assert "Make room" in stderr
         assert 0 < len(server.requests) < 200

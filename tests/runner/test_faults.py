@@ -49,7 +49,9 @@ def test_a_rate_limited_model_makes_way(cli, budget):
 
 def test_an_ample_budget_does_not_wait_for_a_slow_first_trial(cli):
     with Server(lambda request: count_box(delay=100 if request.model == "slow" else 0)) as server:
-        run_until(lambda: len(server.calls("quick")) == 30, cli, server, ["slow", "quick"], 30, budget=200)
+        run_until(
+            lambda: len(server.calls("quick")) == 30, cli, server, ["slow", "quick"], 30, budget=200, concurrency=8
+        )
     assert len(server.calls("slow")) == 1
 
 

@@ -60,7 +60,7 @@ def test_the_published_table_comes_out_and_its_run_stands_alone(cli):
         assert row["cost_usd"] == pytest.approx(METERS[model][0])
         assert row["seconds"] >= METERS[model][1] / SPEED_UP
         assert row["speed_points"] == pytest.approx(100 * fastest / row["seconds"])
-    assert "stated 41, source 43" in by_model(board)["grok-4.7"]["note"]
+    assert "gives 41 for submissions, but it should be 43" in by_model(board)["grok-4.7"]["note"]
     openings = [{**request.body, "model": None} for request in server.requests if request.step == 0]
     assert openings == [openings[0]] * 5
 

@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
-from bakeoff.datasets.query import fetch_rows, open_for_truth
+from bakeoff.datasets.query_result import fetch_rows, open_for_truth
 from bakeoff.domain.trial import Answer, Canvas
-from bakeoff.grading.tables import grade_tables
 from support.cli import ROOT
+from support.truths import grade as grade_answer
 
 NET = "sum(o.amount - coalesce(r.amount, 0))"
 ORDERS = "orders o LEFT JOIN refunds r ON r.order_id = o.id"
@@ -94,7 +94,7 @@ def score(case, rows):
     truth = case.rubric.truth[case.rubric.tiers[0].matches]
     rounded = [[round(cell, 2) if isinstance(cell, float) else cell for cell in row] for row in rows]
     canvas = Canvas(title="Result", chart="table", columns=truth.columns, rows=rounded)
-    return grade_tables(
+    return grade_answer(
         Answer(text="See the table.", canvases=(canvas,)), case.rubric, question=case.prompt[-1].content
     ).task
 
@@ -171,5 +171,5 @@ CAREFUL = {
 @pytest.mark.parametrize("id", CAREFUL)
 def test_a_careful_answer_in_its_own_words_earns_full_marks(suite, id):
     _, case = cases_of(suite)[id]
-    grade = grade_tables(Answer(text=CAREFUL[id]), case.rubric, question=case.prompt[-1].content)
+    grade = grade_answer(Answer(text=CAREFUL[id]), case.rubric, question=case.prompt[-1].content)
     assert grade.task == 100, grade.summary

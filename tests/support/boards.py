@@ -5,12 +5,12 @@ import io
 from rich.console import Console
 
 from bakeoff.domain.candidate import ImportedSpec, ModelSpec
-from bakeoff.domain.grade import Grade, TableGrade
+from bakeoff.domain.grade import Grade, Score
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.result import Result, Spend
-from bakeoff.domain.run import CaseEntry, Manifest, Options
+from bakeoff.domain.run import Manifest, Options, StoredCase
 from bakeoff.leaderboard.board import build_leaderboard
-from bakeoff.reports.leaderboard.columns import View
+from bakeoff.reports.leaderboard.columns import ExtraSections
 from bakeoff.reports.leaderboard.terminal import print_leaderboard
 
 
@@ -25,10 +25,11 @@ def trials(model, scores, cost=0.01, seconds=1.0, repeat=0, **fields):
     ]
 
 
-def graded(result, summary="", zero=None, **fields):
-    tables = TableGrade(task=result.task or 0, depth=result.depth, zero=zero, summary=summary)
-    key = result.key._asdict()
-    return result._replace(grade=Grade(**key, task=result.task, summary=summary, tables=tables, **fields))
+def graded(result, summary="", zero=None, bounds=None, missing_verdicts=0, tag_scores=None, checks=(), version=2):
+    fields = {"depth": result.depth, "zero": zero, "tags": tag_scores or {}, "checks": checks, "sure": not bounds}
+    scores = [Score(grader="tables", version=version, value=result.task, summary=summary, **fields)]
+    fields = {"task": result.task, "summary": summary, "bounds": bounds, "missing_verdicts": missing_verdicts}
+    return result._replace(grade=Grade(**result.key._asdict(), scores=scores, **fields))
 
 
 def manifest_for(results, tags=None, models=None, origin="run", **fields):
@@ -42,7 +43,7 @@ def manifest_for(results, tags=None, models=None, origin="run", **fields):
             repeats=1 if origin == "import" else 1 + max((r.repeat for r in results), default=0), race="race" in fields
         ),
         candidates=[ImportedSpec(name=n) if origin == "import" else ModelSpec(name=n, model=n) for n in names],
-        cases=[CaseEntry(id=c, tags=(tags or {}).get(c, ())) for c in dict.fromkeys(r.case for r in results)],
+        cases=[StoredCase(id=c, tags=(tags or {}).get(c, ())) for c in dict.fromkeys(r.case for r in results)],
         **fields,
     )
 
@@ -59,7 +60,7 @@ def rows(board):
 
 def printed(board, width=80, **view):
     console = Console(file=io.StringIO(), width=width, force_terminal=False)
-    print_leaderboard(board, View(**view), console)
+    print_leaderboard(board, ExtraSections(**view), console)
     return console.file.getvalue()
 
 

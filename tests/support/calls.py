@@ -1,4 +1,4 @@
-"""Calls the gateway directly, with a pacer that keeps books and never waits."""
+"""Calls the gateway directly, with a limiter that keeps books and never waits."""
 
 import asyncio
 from dataclasses import dataclass, field

@@ -1,11 +1,11 @@
 """What the tests of reports share."""
 
-from bakeoff.reports.story.outline import tell
-from bakeoff.store.run import find_run
+from bakeoff.reports.content.report_data import build_report
+from bakeoff.store.reader import find_run
 
 MARKUP = '"></script><img id=stray src=x>'
 
 
-def story_of(cli, **policy):
+def report_of(cli, **policy):
     run = find_run(cli.folder / "runs", None)
-    return tell(run, run.manifest.policy.model_copy(update=policy))
+    return build_report(run, run.manifest.policy.model_copy(update=policy))

@@ -1,4 +1,4 @@
-"""Copies PostgreSQL tables to Parquet files, with their types."""
+"""Copies PostgreSQL tables to files, with their types."""
 
 import difflib
 import re
@@ -8,12 +8,14 @@ from pathlib import Path
 import duckdb
 
 from bakeoff.datasets.connection import identifier, literal
-from bakeoff.datasets.postgres.session import Connection, attempt
+from bakeoff.datasets.foreign_keys import ForeignKey
+from bakeoff.datasets.postgres.transaction import Connection, savepoint
 from bakeoff.datasets.staging import file_literal, open_workspace
+from bakeoff.domain.names import nfc
 from bakeoff.errors import InputError
 
 _SAME_TYPES = {
-    **dict.fromkeys(("text", "character varying", "character", "name", "citext", "enum"), "VARCHAR"),
+    **dict.fromkeys(("text", "character varying", "character", "name"), "VARCHAR"),
     **dict.fromkeys(("json", "jsonb"), "JSON"),
     **{name: name.upper() for name in ("smallint", "integer", "bigint", "boolean", "date", "uuid", "interval")},
     "real": "FLOAT",
@@ -31,11 +33,25 @@ _TABLES = """
     WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname NOT IN ('pg_catalog', 'information_schema')
     ORDER BY 2, 3
 """
+# Each column's type, through any domains, and the labels of the enum that it or its elements are.
 _COLUMNS = """
-    SELECT a.attname, CASE WHEN t.typtype = 'e' THEN 'enum'
-        WHEN t.typtype = 'd' THEN format_type(t.typbasetype, t.typtypmod) ELSE format_type(t.oid, a.atttypmod) END
-    FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
-    WHERE a.attrelid = %s AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum
+    WITH RECURSIVE typed AS (
+        SELECT attnum, attname, atttypid AS type, atttypmod AS size, '' AS brackets FROM pg_attribute
+        WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped
+        UNION ALL
+        SELECT attnum, attname, CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
+            CASE typtype WHEN 'd' THEN typtypmod ELSE size END, CASE typtype WHEN 'd' THEN brackets ELSE '[]' END
+        FROM typed JOIN pg_type t ON t.oid = type WHERE typtype = 'd' OR typcategory = 'A'
+    )
+    SELECT attname, format_type(type, size) || brackets,
+        ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = type ORDER BY enumsortorder)
+    FROM typed JOIN pg_type t ON t.oid = type WHERE typtype <> 'd' AND typcategory <> 'A' ORDER BY attnum
+"""
+_FOREIGN_KEYS = """
+    SELECT conrelid, own.attname, confrelid, other.attname FROM pg_constraint
+    JOIN pg_attribute own ON own.attrelid = conrelid AND own.attnum = conkey[1]
+    JOIN pg_attribute other ON other.attrelid = confrelid AND other.attnum = confkey[1]
+    WHERE contype = 'f' AND cardinality(conkey) = 1
 """
 
 
@@ -51,11 +67,12 @@ class ServerTable:
 
 
 @dataclass(frozen=True)
-class _Copied:
+class _ColumnCopy:
     name: str
     sent: str  # PostgreSQL's expression for it
     type: str | None  # DuckDB's, if it has one
     server_type: str
+    is_same: bool = True
 
 
 def find_tables(connection: Connection, names: list[str]) -> list[ServerTable]:
@@ -68,56 +85,76 @@ def find_tables(connection: Connection, names: list[str]) -> list[ServerTable]:
     there = f"The database has {', '.join(listed[:30]) or 'none'}{', …' if listed[30:] else '.'}"
     if not names:
         raise InputError(f"Name the tables to copy with --tables. {there}")
-    folded = {name.casefold(): table for name, table in known.items()}
+    folded = {nfc(name).casefold(): table for name, table in known.items()}
     for name in names:
-        if name.casefold() not in folded:
+        if nfc(name).casefold() not in folded:
             close = difflib.get_close_matches(name, listed, 1)
             raise InputError(
                 f"--tables: there is no table {name!r}. {f'Did you mean {close[0]!r}?' if close else there}"
             )
-    return list(dict.fromkeys(known.get(name) or folded[name.casefold()] for name in names))
+    return list(dict.fromkeys(known.get(name) or folded[nfc(name).casefold()] for name in names))
 
 
-def copy_table(connection: Connection, table: ServerTable, path: Path) -> list[str]:
-    """Streams the table to `path`, through a file beside it. Returns a note for each column that lost its type."""
+def foreign_keys(connection: Connection, names: dict[int, str]) -> list[ForeignKey]:
+    """Those between the tables in `names`, which gives each table's new name by its oid."""
+    return [
+        ForeignKey(names[table], column, names[parent], key)
+        for table, column, parent, key in connection.execute(_FOREIGN_KEYS).fetchall()
+        if table in names and parent in names
+    ]
+
+
+def copy_table(connection: Connection, table: ServerTable, path: Path) -> tuple[Path, list[str]]:
+    """Streams the table to a file, through one beside it. Also returns a note for each column that lost its type.
+
+    The file is `path`, unless the table has an enum: Parquet would lose its order, so it is then a DuckDB file.
+    """
     rows = path.with_suffix(".csv")
     try:
-        with attempt(connection):
+        with savepoint(connection):
             described = connection.execute(_COLUMNS, [table.oid]).fetchall()
             if not described:
                 raise InputError("it has no columns")
-            columns = [_plan(connection, table, name, server_type) for name, server_type in described]
+            columns = [_plan(connection, table, *column) for column in described]
             query = f"SELECT {', '.join(column.sent for column in columns)} FROM {table.sql}"
             statement = f"COPY ({query}) TO STDOUT (FORMAT csv, NULL 'NULL', FORCE_QUOTE *)"
             with rows.open("wb") as file, connection.cursor().copy(statement.encode()) as copy:
                 file.writelines(copy)
-        lost = _write_parquet(columns, rows, path)
+        if any((column.type or "").startswith("ENUM") for column in columns):
+            path = path.with_suffix(".duckdb")
+        lost = _write(columns, rows, path)
     except (InputError, duckdb.Error) as error:
         raise InputError(f"Table {table.schema}.{table.name}: {error}.") from None
     finally:
         rows.unlink(missing_ok=True)
-    return [f"Table {table.name}: column {c.name!r} ({c.server_type}) is copied as {kept}." for c, kept in lost]
+    notes = [f"Table {table.name}: column {c.name!r} ({c.server_type}) is copied as {kept}." for c, kept in lost]
+    return path, notes
 
 
-def _plan(connection: Connection, table: ServerTable, name: str, server_type: str) -> _Copied:
+def _plan(connection: Connection, table: ServerTable, name: str, server_type: str, labels: list[str]) -> _ColumnCopy:
     cell = identifier(name)
     base = re.sub(r"\(.*?\)", "", server_type)
+    same = f"ENUM({', '.join(map(literal, labels))})" if labels else _SAME_TYPES.get(base.removesuffix("[]"))
     if base.endswith("[]"):
-        return _Copied(name, f"to_json({cell})", f"{_SAME_TYPES.get(base[:-2], 'VARCHAR')}[]", server_type)
+        # The server holds a column to no number of dimensions, and DuckDB does.
+        counted = f"SELECT min(array_ndims({cell})), max(array_ndims({cell})) FROM {table.sql}"
+        ((fewest, most),) = connection.execute(counted.encode()).fetchall()
+        listed = (same or "VARCHAR") + "[]" * (most or 1) if fewest == most else "JSON"
+        return _ColumnCopy(name, f"to_json({cell})", listed, server_type, is_same=same is not None and fewest == most)
     if base not in ("numeric", "money"):
-        return _Copied(name, f"{cell}::text", _SAME_TYPES.get(base), server_type)
+        return _ColumnCopy(name, f"{cell}::text", same, server_type)
     number = f"{cell}::numeric"
     declared = re.fullmatch(r"numeric\((\d+),(\d+)\)", server_type)
     if declared and int(declared[2]) <= int(declared[1]) <= _DECIMAL_DIGITS:
-        return _Copied(name, number, f"DECIMAL({declared[1]},{declared[2]})", server_type)
+        return _ColumnCopy(name, number, f"DECIMAL({declared[1]},{declared[2]})", server_type)
     sizes = f"SELECT max(length(trunc(abs({number}))::text)), max(scale({number})) FROM {table.sql}"
     whole, scale = (size or 0 for size in connection.execute(sizes.encode()).fetchall()[0])
     # A product adds the scales, so a long one would overflow in queries that PostgreSQL answers.
     fits = whole + scale <= _DECIMAL_DIGITS and scale <= _DECIMAL_DIGITS // 4
-    return _Copied(name, number, f"DECIMAL({_DECIMAL_DIGITS},{scale})" if fits else None, server_type)
+    return _ColumnCopy(name, number, f"DECIMAL({_DECIMAL_DIGITS},{scale})" if fits else None, server_type)
 
 
-def _write_parquet(columns: list[_Copied], rows: Path, path: Path) -> list[tuple[_Copied, str]]:
+def _write(columns: list[_ColumnCopy], rows: Path, path: Path) -> list[tuple[_ColumnCopy, str]]:
     """A column with a value that its DuckDB type can't hold, such as a numeric NaN, falls back to one that can."""
     declared = ", ".join(f"c{position}: 'VARCHAR'" for position in range(len(columns)))
     text = (
@@ -125,10 +162,7 @@ def _write_parquet(columns: list[_Copied], rows: Path, path: Path) -> list[tuple
         f"escape = '\"', new_line = '\\n', nullstr = 'NULL', allow_quoted_nulls = false, columns = {{{declared}}}, "
         f"hive_partitioning = false, max_line_size = {_LONGEST_ROW})"
     )
-    casts = [
-        f"TRY_CAST({'json' if (column.type or '').endswith(']') else ''}(c{position}) AS {column.type or 'VARCHAR'})"
-        for position, column in enumerate(columns)
-    ]
+    casts = [_cast(f"c{position}", column.type or "VARCHAR") for position, column in enumerate(columns)]
     tests = ", ".join(f"count(c{position}) = count({cast})" for position, cast in enumerate(casts))
     lost, values = [], []
     with open_workspace(beside=path) as workspace:
@@ -138,6 +172,18 @@ def _write_parquet(columns: list[_Copied], rows: Path, path: Path) -> list[tuple
                 fallback = "DOUBLE" if column.sent.endswith("::numeric") else "VARCHAR"
                 cast = f"CAST(c{position} AS {fallback})"
                 lost.append((column, fallback))
+            elif not column.is_same:
+                lost.append((column, column.type))
             values.append(f"{cast} AS {identifier(column.name)}")
-        workspace.connection.execute(f"COPY (SELECT {', '.join(values)} FROM {text}) TO {literal(str(path))}")
+        query = f"SELECT {', '.join(values)} FROM {text}"
+        if path.suffix == ".duckdb":
+            table = f"saved.{identifier(path.stem)}"
+            workspace.connection.execute(f"ATTACH {literal(str(path))} AS saved; CREATE TABLE {table} AS {query}")
+        else:
+            workspace.connection.execute(f"COPY ({query}) TO {literal(str(path))}")
     return lost
+
+
+def _cast(cell: str, type_name: str) -> str:
+    """NULL if it can't be held whole. TRY_CAST would keep a list, and turn only the element at fault to NULL."""
+    return f"TRY(CAST(json({cell}) AS {type_name}))" if type_name.endswith("]") else f"TRY_CAST({cell} AS {type_name})"

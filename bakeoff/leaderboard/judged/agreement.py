@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bakeoff.domain.policy import Policy
 from bakeoff.domain.trial import TrialKey
 from bakeoff.errors import InputError
-from bakeoff.grading.judging.questions import criterion_id, judged_criteria
+from bakeoff.grading.criteria import criterion_id, judged_criteria
 from bakeoff.leaderboard.board import build_leaderboard
 from bakeoff.leaderboard.results import read_results
-from bakeoff.store.run import Run
+from bakeoff.store.reader import Run
 
 Question = tuple[TrialKey, str]
 Labels = Sequence[tuple[Question, bool]]  # a question may have several, and each counts
@@ -65,6 +65,8 @@ def summarise_judges(run: Run, policy: Policy, labels: Labels | None = None) -> 
     costs: dict[str, list[float | None]] = {judge: [] for judge in judges}
     unreadable: Counter[str] = Counter()
     for verdict in run.verdicts():
+        if verdict.judge is None or verdict.judge not in met:  # a user's function, or the default judge
+            continue
         if verdict.replied:
             costs[verdict.judge].append(verdict.cost_usd)
             unreadable[verdict.judge] += not verdict.readable

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from bakeoff.domain.result import Result
 from bakeoff.domain.task import Case
 from bakeoff.domain.trial import Trial
-from bakeoff.grading.judging.prompts import answer_as_text
-from bakeoff.grading.judging.scores import points_lost
+from bakeoff.grading.criteria import points_lost
+from bakeoff.grading.prompts import answer_as_text
 
 
 @dataclass

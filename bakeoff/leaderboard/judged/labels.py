@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from bakeoff.datasets.records import read_records
+from bakeoff.domain.names import nfc
 from bakeoff.domain.task import Case
 from bakeoff.domain.trial import TrialKey
 from bakeoff.errors import InputError
-from bakeoff.grading.judging.questions import criterion_id, judged_criteria
+from bakeoff.grading.criteria import criterion_id, judged_criteria
 from bakeoff.leaderboard.judged.agreement import Labels, Question
-from bakeoff.store.run import Run
+from bakeoff.store.reader import Run
 
 _MET = {
     **dict.fromkeys(["true", "yes", "y", "1", "1.0", "met"], True),
@@ -40,7 +41,7 @@ def read_labels(path: Path, run: Run) -> Labels:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(nfc(text).casefold().split())
 
 
 def _met(text: str) -> bool:

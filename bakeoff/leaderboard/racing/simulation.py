@@ -9,12 +9,12 @@ from bakeoff.domain.base import Frozen
 from bakeoff.domain.policy import Policy
 from bakeoff.errors import InputError
 from bakeoff.leaderboard.choice import Choice
-from bakeoff.leaderboard.field import Field
-from bakeoff.leaderboard.phrases import listed
-from bakeoff.leaderboard.racing.evidence import Evidence, count
-from bakeoff.leaderboard.racing.futures import SLACK
+from bakeoff.leaderboard.racing.endings import SLACK
+from bakeoff.leaderboard.racing.order import race_order
+from bakeoff.leaderboard.racing.race_results import RaceResults, count
 from bakeoff.leaderboard.racing.rule import decide
-from bakeoff.scheduler.plan import shuffled
+from bakeoff.leaderboard.scored_run import ScoredRun
+from bakeoff.values.phrases import listed
 
 
 class Race(Frozen):
@@ -36,47 +36,48 @@ class Simulation(Frozen):
 
 
 class Replay:
-    def __init__(self, field: Field, policy: Policy) -> None:
-        self._run, self._policy = field.manifest.id, policy
-        tallies = sorted(field.having("complete"), key=lambda tally: tally.model)
-        if field.raced:
+    def __init__(self, run: ScoredRun, policy: Policy) -> None:
+        self._run, self._policy, self._families = run.manifest.id, policy, run.families
+        models = sorted(run.having("complete"), key=lambda model: model.name)
+        if run.raced:
             raise InputError(f"Run {self._run} was raced, so it lacks trials. Simulate a run made without --race.")
-        if not tallies:
-            raise InputError(f"No model of run {self._run} has a score on every case. Finish the run first.")
-        self._models = [tally.model for tally in tallies]
-        self._places = {case: place for place, case in enumerate(sorted(field.cases))}
-        repeats = max(len(scores) for tally in tallies for scores in tally.scores.values())
-        self._whole = Evidence.empty(len(tallies), repeats, len(self._places))
-        for model, tally in enumerate(tallies):
-            for result in tally.scored:
-                self._whole.record((model, result.repeat, self._places[result.case]), result)
+        if not models:
+            raise InputError(f"No model of run {self._run} has a score on every case, so there is nothing to replay.")
+        self._models = [model.name for model in models]
+        self._places = {case: place for place, case in enumerate(sorted(run.cases))}
+        repeats = max(len(scores) for model in models for scores in model.scores.values())
+        self._whole = RaceResults.empty(len(models), repeats, len(self._places))
+        for place, model in enumerate(models):
+            for result in model.scored:
+                self._whole.record((place, result.repeat, self._places[result.case]), result)
         self._whole.planned[:] = ~np.isnan(self._whole.scores)  # an import's repeats may be uneven
-        self._whole.guarded[~self._whole.planned] = False
-        choice = Choice(field, policy)
-        self._default = choice.default and choice.default.model
+        self._whole.has_blocking_check[~self._whole.planned] = False
+        choice = Choice(run, policy)
+        self._default = choice.default and choice.default.name
         self._borne_out = _defaults_near_margin(choice)
         self._limits = []
-        if left_out := [tally.model for tally in field.having("incomplete")]:
+        if left_out := [model.name for model in run.having("incomplete")]:
             self._limits.append(f"Incomplete, so left out of the races and the spend: {listed(left_out, 6)}.")
         self._priced = bool(np.nansum(self._whole.costs) > 0)
         if not self._priced:
             self._limits.append("No trial has a cost, so spend is the share of trials.")
-        elif unpriced := [tally.model for tally in tallies if len(tally.cost.values) < len(tally.scored)]:
+        elif unpriced := [model.name for model in models if len(model.cost.values) < len(model.scored)]:
             self._limits.append(f"The spend leaves out trials of unknown cost, by {listed(unpriced, 6)}.")
 
     def race(self, seed: int) -> Race:
         """What `run --race --seed SEED --concurrency 1` would do, given the same answers."""
-        whole = self._whole.take([self._places[case] for case in shuffled(self._places, seed)], axis=2)
+        order = race_order(self._places, self._families, seed)
+        whole = self._whole.take([self._places[case] for case in order.cases], axis=2)
         planned = count(whole.planned)
         turns = whole.planned.reshape(len(planned), -1).cumsum(axis=1).reshape(whole.planned.shape)
         trials, none_running = np.zeros_like(planned), np.zeros_like(planned)
         while True:
             run = whole.planned & (turns <= trials[:, None, None])
-            decision = decide(whole.only(run), self._policy, none_running, planned - trials)
-            if not decision.more.any():
+            step = decide(whole.only(run), self._policy, none_running, planned - trials, order.opening)
+            if not step.more.any():
                 break
-            trials += decision.more
-        pick = None if decision.pick is None else self._models[decision.pick]
+            trials += step.more
+        pick = None if step.pick is None else self._models[step.pick]
         paid = np.nan_to_num(whole.costs) if self._priced else whole.planned
         return Race(
             seed=seed,
@@ -101,6 +102,6 @@ class Replay:
 def _defaults_near_margin(choice: Choice) -> set[str | None]:
     """The default changes only where the margin passes a model's gap."""
     low, high = max(0, choice.policy.margin - SLACK), choice.policy.margin + SLACK
-    margins = {low, high, *(gap for tally in choice.eligible if low < (gap := choice.gap(tally)) < high)}
+    margins = {low, high, *(gap for model in choice.eligible if low < (gap := choice.gap(model)) < high)}
     defaults = (choice.first_of(choice.within(margin)) for margin in margins)
-    return {default.model if default else None for default in defaults}
+    return {default.name if default else None for default in defaults}

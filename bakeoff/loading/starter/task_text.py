@@ -1,83 +1,104 @@
-"""Writes the task file, with comments that teach its format."""
+"""Writes the task file and its list of cases, with comments that teach their format."""
 
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import yaml
 
-from bakeoff.datasets.profile import ColumnProfile, TableProfile
-from bakeoff.loading.starter.questions import Question
+from bakeoff.datasets.profile import TableProfile
+from bakeoff.loading.starter.generator.subjects import sql_name
+
+CASES_FILE = "cases.yaml"
+UNKNOWN_MODEL = "the log"
 
 _WIDTH = 116
-_CONTEXT = """\
-# Tell the models what a new colleague would need to know: what a row is, units, what your terms mean.
-context: You are a data analyst. Answer from the tables, and give exact figures.
+_HEADING = """\
+# A task started by `bakeoff init`, and yours to edit.
+{origin}#   bakeoff check              shows the tables and each truth, and spends nothing
+#   bakeoff run --models A,B   asks each model every case
 """
+_CONTEXT = "# Tell the models what a new colleague would need to know: what a row is, units, what your terms mean.\n"
 _DATA = """\
 # Table name: file, relative to this one. An entry can also set sheet, table, header_row, encoding,
 # date_order, decimal and types.
 data:
 """
-_ADDING = """
+_ADDING = """\
   # Add your own question in two lines. `expect` is SQL in DuckDB's dialect; models never see it.
   # - prompt: {prompt}
   #   expect: {expect}
 """
 
 
+@dataclass(frozen=True)
+class StarterCase:
+    """A case as `init` writes it. It has `sql` or a truth `file`, unless it comes from a log."""
+
+    id: str
+    prompt: str
+    tags: Sequence[str] = ()
+    sql: str | None = None
+    file: str | None = None
+    family: str | None = None
+    earlier: Sequence[tuple[str, str]] = ()  # the role and text of each message before it
+    logged: Mapping[str, str] | None = None  # the proposal of a case that waits for its truth
+
+
 def task_text(
     *,
-    heading: str,
+    context: Sequence[str],
     data: Mapping[str, Mapping[str, str]],
     tables: Sequence[TableProfile],
-    questions: Sequence[Question],
-    example: Question,
+    origin: str,
     as_of: str | None,
 ) -> str:
-    entries = "".join(_entry(table, data[table.name]) for table in tables)
-    today = f"# The day of the snapshot, which models are told is today.\nas_of: {as_of}\n\n" if as_of else ""
-    cases = "\n".join(textwrap.indent(_case(question), "  ") for question in questions)
-    adding = _ADDING.format(prompt=_inline(example.prompt), expect=_inline(example.sql))
-    return f"{_comment(heading)}\n{_CONTEXT}\n{today}{_DATA}{entries}\ncases:\n{cases}{adding}"
+    told = _block("\n".join(context), 2)
+    parts = [_HEADING.format(origin=origin and _comment(origin)), f"{_CONTEXT}context: {told}\n"]
+    if as_of:
+        parts.append(f"# The day of the snapshot, which models are told is today.\nas_of: {as_of}\n")
+    cases = f"cases:\n  - {CASES_FILE}\n"
+    if tables:
+        parts.append(_DATA + "".join(_entry(table, data[table.name]) for table in tables))
+        example = row_count(tables)
+        cases += _ADDING.format(prompt=_inline(example.prompt), expect=_inline(example.sql))
+    return "\n".join([*parts, cases])
+
+
+def row_count(tables: Sequence[TableProfile]) -> StarterCase:
+    """A case that any table allows, for the example and as a last resort."""
+    table = max(tables, key=lambda table: table.rows).name
+    sql = f"SELECT count(*) AS row_count FROM {sql_name(table)}"
+    return StarterCase(table, f"How many rows does the {table} table have?", sql=sql)
+
+
+def cases_text(questions: Sequence[StarterCase]) -> str:
+    return "\n".join(map(_case, questions))
 
 
 def _entry(table: TableProfile, settings: Mapping[str, str]) -> str:
-    lines = [f"{table.name}: {table.rows:,} rows", *(f"  {_summary(column)}" for column in table.columns)]
     value = settings["file"] if len(settings) == 1 else dict(settings)
-    return textwrap.indent("".join(map(_comment, lines)) + f"{_inline(table.name)}: {_inline(value)}\n", "  ")
+    return f"  {_inline(table.name)}: {_inline(value)}  # {table.rows:,} rows\n"
 
 
-def _summary(column: ColumnProfile) -> str:
-    """Text values are left out: they may be private, and the task file is likely to be committed."""
-    facts = [column.type]
-    if column.kind in ("text", "boolean") or column.lowest is None:
-        facts.append(f"{column.distinct:,} distinct")
-    else:
-        facts.append(f"{column.lowest} to {column.highest}")
-    if column.empty:
-        facts.append(f"{column.empty:,} empty")
-    return f"{column.name}: {', '.join(facts)}"
-
-
-def _case(question: Question) -> str:
+def _case(question: StarterCase) -> str:
     lines = [f"- id: {_inline(question.id)}", f"  prompt: {_inline(question.prompt)}"]
+    if question.earlier:
+        messages = [*question.earlier, ("user", question.prompt)]
+        lines[1:] = ["  prompt:", *(f"    - role: {role}\n      content: {_inline(text)}" for role, text in messages)]
+    if question.family:
+        lines.append(f"  family: {_inline(question.family)}")
     if question.tags:
         lines.append(f"  tags: {_inline(list(question.tags))}")
-    if question.file:
-        lines.append(f"  expect: {_inline({'file': question.file})}")
-    elif question.ranked_by:
-        lines += [
-            "  truth: # the full form, here so that the order counts",
-            "    top:",
-            f"      key: {_inline([question.ranked_by])}",
-            "      ordered: true",
-            f"      sql: {_block(question.sql or '', 8)}",
-            "  task:",
-            "    - {name: In order, points: 100, matches: top}",
-        ]
-    else:
-        lines.append(f"  expect: {_block(question.sql or '', 4)}")
+    if question.logged is None:
+        truth = _inline({"file": question.file}) if question.file else _block(question.sql or "", 4)
+        return "\n".join([*lines, f"  expect: {truth}\n"])
+    lines.append("  waiting: It comes from a log, and nobody has checked its truth.")
+    if question.logged:
+        lines += [f"  drafted_by: {_inline([question.logged['by']])}"] * (question.logged["by"] != UNKNOWN_MODEL)
+        fields = "\n      ".join(f"{key}: {_inline(value)}" for key, value in question.logged.items())
+        lines.append(f"  proposals:\n    - {fields}")
     return "\n".join(lines) + "\n"
 
 

@@ -3,39 +3,37 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bakeoff.domain.leaderboard import Interval, Leaderboard, Row, TagDetail
-from bakeoff.leaderboard.phrases import counted
+from bakeoff.domain.leaderboard import Failure, Interval, Leaderboard, PassK, Row, TagDetail
 from bakeoff.reports.figures import UNKNOWN, dollars, percent, points, points_range, seconds, tokens, whole_points
 from bakeoff.reports.text import one_line
+from bakeoff.values.phrases import counted
 
 RECOMMEND = {"default": "Default", "extra-depth": "Extra depth", "neither": "Neither"}
 FRONTIER_MARK = "*"
 FRONTIER_LEGEND = f"{FRONTIER_MARK} No other model beats it on score, cost and speed together."
+POINTS_LEGEND = "pts: 100 for the cheapest or fastest, 50 for twice its figure."
 
 
-class View(NamedTuple):
-    """What is shown beside the leaderboard itself."""
+class ExtraSections(NamedTuple):
+    """The optional sections to show under the leaderboard."""
 
     details: bool = False
     tags: Sequence[str] = ()
 
 
-PLAIN_VIEW = View()
-
-
-class Figure(NamedTuple):
+class ScoreCell(NamedTuple):
     main: str
-    aside: str = ""  # what the main figure rests on: its interval, or its dollars
+    aside: str = ""  # shown beside it in brackets: its interval, or its points
 
 
-class Column(NamedTuple):
+class ScoreColumn(NamedTuple):
     header: str
-    figures: list[Figure]  # one for each row
+    figures: list[ScoreCell]  # one for each row
 
 
-class Section(NamedTuple):
+class ScoreTable(NamedTuple):
     title: str
-    columns: list[Column]
+    columns: list[ScoreColumn]
 
 
 def heading(board: Leaderboard) -> str:
@@ -43,11 +41,29 @@ def heading(board: Leaderboard) -> str:
     parts = [f"Run {board.run}", f"{models}, {counted(board.cases, 'case')}"]
     if board.spend_usd or any(row.cost_usd is not None for row in board.rows):
         parts.append(f"{dollars(board.spend_usd)} {'of scripted cost' if board.scripted else 'spent'}")
-    if board.judge_usd:  # by every judge that the run has had
-        parts[-1] += f" ({dollars(board.judge_usd)} on judging)"
+    others = {"judging": board.judge_usd, "simulated users": board.user_usd}  # every judge that the run has had
+    if shares := [f"{dollars(usd)} on {what}" for what, usd in others.items() if usd]:
+        parts[-1] += f" ({', '.join(shares)})"
     if board.judge:
         parts.append(f"judge {board.judge}")
     return one_line(" · ".join(parts))
+
+
+def failures_title(board: Leaderboard) -> str:
+    return f"Where {board.default} fails:"
+
+
+def failure_lines(failure: Failure) -> tuple[str, str]:
+    """What was asked, and how it went."""
+    asked = f"“{failure.question}” ({failure.case})" if failure.question else f"Case {failure.case}"
+    said = [f"Scored {points(failure.task)}", failure.summary]
+    said += [f"{failure.passed_by} gets it right"] if failure.passed_by else []
+    return asked, " ".join(part if part.endswith("…") else f"{part}." for part in said if part)
+
+
+def shows_points(board: Leaderboard) -> bool:
+    rated = [row for row in board.rows if row.status == "complete"]
+    return len(rated) > 1 and any(row.cost_points is not None or row.speed_points is not None for row in rated)
 
 
 def shows_frontier(board: Leaderboard) -> bool:
@@ -58,22 +74,25 @@ def rank_label(row: Row, board: Leaderboard) -> str:
     return f"{row.rank}{FRONTIER_MARK if row.frontier and shows_frontier(board) else ''}"
 
 
-def recommend_label(row: Row) -> str:
-    return RECOMMEND[row.recommend] if row.status == "complete" else row.status.capitalize()
+def recommend_label(row: Row, board: Leaderboard) -> str:
+    if row.status != "complete":
+        return row.status.capitalize()
+    return "Current" if row.recommend == "neither" and row.model == board.policy.current else RECOMMEND[row.recommend]
 
 
-def score_columns(board: Leaderboard) -> list[Column]:
-    rows = board.rows
+def score_columns(board: Leaderboard, *, with_points: bool = True) -> list[ScoreColumn]:
+    rows, rated = board.rows, with_points and shows_points(board)
     intervals = any(row.task_ci for row in rows)
     always = [
-        Column("Task (95%)" if intervals else "Task", _scores([(row.task, row.task_ci) for row in rows])),
-        Column("Cost", [_points_and(row.cost_points, dollars(row.cost_usd)) for row in rows]),
-        Column("Speed", [_points_and(row.speed_points, seconds(row.seconds)) for row in rows]),
+        ScoreColumn("Task (95%)" if intervals else "Task", _scores([(row.task, row.task_ci) for row in rows])),
+        _with_points("Cost", rows, lambda row: (dollars(row.cost_usd), row.cost_points if rated else None)),
+        _with_points("Speed", rows, lambda row: (seconds(row.seconds), row.speed_points if rated else None)),
     ]
     return always + _known_columns(
         rows,
         {
-            "Depth": lambda row: points(None if board.origin == "import" else row.depth),
+            "Unsure": _unsure,
+            "Depth": lambda row: points(row.depth if any(each.depth for each in rows) else None),
             "Out tok": lambda row: tokens(row.output_tokens),
             "Steps": lambda row: points(row.steps),
             "Checks": lambda row: f"{row.checks_passed:,} of {row.checks_total:,}" if row.checks_total else UNKNOWN,
@@ -82,13 +101,35 @@ def score_columns(board: Leaderboard) -> list[Column]:
     )
 
 
-def sections(board: Leaderboard, view: View) -> list[Section]:
-    found = []
+def _unsure(row: Row) -> str:
+    """How many grades are guesses, and the task scores between which that leaves it."""
+    return f"{row.unsure:,} ({points_range(row.task_range)})" if row.unsure and row.task_range else UNKNOWN
+
+
+def sections(board: Leaderboard, view: ExtraSections) -> list[ScoreTable]:
+    found = [ScoreTable("Right every time, with 95% intervals", reliability_columns(board.rows, every_k=view.details))]
     if view.details:
-        found.append(Section("Details", _detail_columns(board.rows)))
+        found.append(ScoreTable("Details", _detail_columns(board.rows)))
     if view.tags:
-        found.append(Section("Task by tag, with 95% intervals", [_tag_column(tag, board.rows) for tag in view.tags]))
+        found.append(ScoreTable("Task by tag, with 95% intervals", [_tag_column(tag, board.rows) for tag in view.tags]))
     return [section for section in found if section.columns]
+
+
+def reliability_columns(rows: Sequence[Row], *, every_k: bool) -> list[ScoreColumn]:
+    """pass^k. Without `every_k`, only for one trial and for the most repeats."""
+
+    def figure(found: PassK | None) -> ScoreCell:
+        if found is None:
+            return ScoreCell(UNKNOWN)
+        interval = found.chance_ci and (100 * found.chance_ci[0], 100 * found.chance_ci[1])
+        return ScoreCell(f"{whole_points(100 * found.chance)}%", f"({points_range(interval)})" if interval else "")
+
+    by_k = [{each.k: each for each in row.pass_k} for row in rows]
+    every = sorted({k for own in by_k for k in own})
+    return [
+        ScoreColumn("Once" if k == 1 else f"{k} in a row", [figure(own.get(k)) for own in by_k])
+        for k in (every if every_k else every[:1] + every[1:][-1:])
+    ]
 
 
 def separating_cases(board: Leaderboard, most: int = 10) -> list[str]:
@@ -108,30 +149,40 @@ def separating_cases(board: Leaderboard, most: int = 10) -> list[str]:
     return lines
 
 
-def _scores(scores: Sequence[tuple[float | None, Interval | None]]) -> list[Figure]:
-    tasks = _level([points(task) for task, _ in scores])
+def _scores(scores: Sequence[tuple[float | None, Interval | None]]) -> list[ScoreCell]:
+    tasks = _same_decimals([points(task) for task, _ in scores])
     spans = [f"({points_range(interval)})" if interval else "" for _, interval in scores]
-    return list(map(Figure, tasks, spans))
+    return list(map(ScoreCell, tasks, spans))
 
 
-def _level(figures: list[str]) -> list[str]:
+def _same_decimals(figures: list[str]) -> list[str]:
     """Whole numbers gain a decimal where others in their column have one, so that the digits line up."""
     if not any("." in figure and figure[-1].isdigit() for figure in figures):
         return figures
     return [f"{figure}.0" if figure.isdigit() else figure for figure in figures]
 
 
-def _points_and(scored: float | None, figure: str) -> Figure:
-    return Figure("" if scored is None else whole_points(scored), figure)
+def _with_points(header: str, rows: Sequence[Row], shown: Callable[[Row], tuple[str, float | None]]) -> ScoreColumn:
+    """A row that is not complete gets no points, since it is not on the same cases as the baseline."""
+    figures = []
+    for row in rows:
+        figure, scored = shown(row)
+        figures.append(
+            ScoreCell(figure, "" if scored is None or row.status != "complete" else f"({whole_points(scored)})")
+        )
+    return ScoreColumn(f"{header} (pts)" if any(figure.aside for figure in figures) else header, figures)
 
 
-def _known_columns(rows: Sequence[Row], shown: dict[str, Callable[[Row], str]]) -> list[Column]:
+def _known_columns(rows: Sequence[Row], shown: dict[str, Callable[[Row], str]]) -> list[ScoreColumn]:
     columns = {header: [show(row) for row in rows] for header, show in shown.items()}
     known = {header: figures for header, figures in columns.items() if set(figures) != {UNKNOWN}}
-    return [Column(header, [Figure(figure) for figure in _level(figures)]) for header, figures in known.items()]
+    return [
+        ScoreColumn(header, [ScoreCell(figure) for figure in _same_decimals(figures)])
+        for header, figures in known.items()
+    ]
 
 
-def _detail_columns(rows: Sequence[Row]) -> list[Column]:
+def _detail_columns(rows: Sequence[Row]) -> list[ScoreColumn]:
     def span(interval: Interval | None, show: Callable[[float], str]) -> str:
         return "–".join(map(show, interval)) if interval else UNKNOWN
 
@@ -151,13 +202,13 @@ def _detail_columns(rows: Sequence[Row]) -> list[Column]:
     )
 
 
-def _tag_column(tag: str, rows: Sequence[Row]) -> Column:
+def _tag_column(tag: str, rows: Sequence[Row]) -> ScoreColumn:
     """The header counts the cases; a model that has fewer gives its own count."""
     details = [row.tag_details.get(tag, TagDetail(task_ci=None, cases=0)) for row in rows]
     most = max(detail.cases for detail in details)
     scores = _scores([(row.tags.get(tag), detail.task_ci) for row, detail in zip(rows, details, strict=True)])
     figures = [
-        Figure(main, f"{aside} on {detail.cases:,}".strip() if 0 < detail.cases < most else aside)
+        ScoreCell(main, f"{aside} on {detail.cases:,}".strip() if 0 < detail.cases < most else aside)
         for (main, aside), detail in zip(scores, details, strict=True)
     ]
-    return Column(f"{one_line(tag)}\n{counted(most, 'case')}", figures)
+    return ScoreColumn(f"{one_line(tag)}\n{counted(most, 'case')}", figures)

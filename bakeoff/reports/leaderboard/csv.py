@@ -13,9 +13,13 @@ def leaderboard_csv(board: Leaderboard, tags: Sequence[str] = ()) -> str:
 
 def _line(row: Row, board: Leaderboard, tags: Sequence[str]) -> dict[str, object]:
     line: dict[str, object] = {}
-    for name, value in row.model_dump(exclude={"tags", "tag_details"}).items():
-        line |= _ends(name, value) if name.endswith("_ci") else {name: value}
+    for name, value in row.model_dump(exclude={"tags", "tag_details", "pass_k"}).items():
+        line |= _ends(name, value) if name.endswith(("_ci", "_range")) else {name: value}
     line |= {"provisional": board.provisional, "origin": board.origin}
+    if any(each.pass_k for each in board.rows):
+        longest = row.pass_k[-1] if row.pass_k else None
+        line |= {"pass_k": longest and longest.k, "pass_k_chance": longest and longest.chance}
+        line |= _ends("pass_k_chance_ci", longest.chance_ci if longest else None)
     for tag in tags:
         detail = row.tag_details.get(tag)
         line[f"{tag} task"] = row.tags.get(tag)

@@ -10,9 +10,12 @@ from rich.text import Text
 from bakeoff.domain.leaderboard import Leaderboard, Row
 from bakeoff.reports.leaderboard.columns import (
     FRONTIER_LEGEND,
+    POINTS_LEGEND,
     RECOMMEND,
-    Column,
-    View,
+    ExtraSections,
+    ScoreColumn,
+    failure_lines,
+    failures_title,
     heading,
     rank_label,
     recommend_label,
@@ -31,7 +34,7 @@ _NOTE_WIDTH = 50  # the least that a note needs beside its model's name
 _STYLES = {"default": "bold green", "extra-depth": "cyan", "neither": ""}
 
 
-class _Strip(NamedTuple):
+class _TextColumn(NamedTuple):
     """A column, ready to print."""
 
     header: str
@@ -43,25 +46,25 @@ class _Strip(NamedTuple):
         return max(*map(cell_len, self.header.split("\n")), *(cell.cell_len for cell in self.cells))
 
 
-def print_leaderboard(board: Leaderboard, view: View, console: Console) -> None:
+def print_leaderboard(board: Leaderboard, view: ExtraSections, console: Console) -> None:
     for line in _lines(board, view, console):
         line.rstrip()
         console.print(line, soft_wrap=True)
 
 
-def _lines(board: Leaderboard, view: View, console: Console) -> Iterator[Text]:
+def _lines(board: Leaderboard, view: ExtraSections, console: Console) -> Iterator[Text]:
+    yield from _opening(board, console)
+    yield Text()
     yield from _paragraph(heading(board), console, "dim")
     yield Text()
     table, shown = _score_table(board, console)
     yield from table
     if shows_frontier(board):
         yield from _paragraph(FRONTIER_LEGEND, console, "dim")
+    if any(header.endswith("(pts)") for header in shown):
+        yield from _paragraph(POINTS_LEGEND, console, "dim")
     if "Out" in shown:
         yield from _paragraph("Out is output tokens.", console, "dim")
-    yield Text()
-    yield from _paragraph(board.recommendation, console, "bold green" if board.default else "bold yellow")
-    for sentence in board.confidence:
-        yield from _paragraph(sentence, console)
     yield Text()
     noted = [row for row in board.rows if view.details or row.rank <= _ROUTINE_NOTES or not _is_routine(row)]
     yield from _notes(noted, shown, console)
@@ -83,16 +86,30 @@ def _lines(board: Leaderboard, view: View, console: Console) -> Iterator[Text]:
             yield from _paragraph(line, console, style)
 
 
+def _opening(board: Leaderboard, console: Console) -> Iterator[Text]:
+    decision = board.decision
+    yield from _paragraph(decision.headline, console, "bold green" if decision.firm else "bold yellow")
+    for sentence in filter(None, (decision.saving, decision.bill, *decision.risk)):
+        yield from _paragraph(sentence, console)
+    if board.failures:
+        yield Text()
+        yield from _paragraph(failures_title(board), console, "bold")
+    for asked, outcome in map(failure_lines, board.failures):
+        yield from _paragraph(asked, console, indent=_GAP)
+        yield from _paragraph(outcome, console, "dim", indent=2 * _GAP)
+
+
 def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[str]]:
-    """Its lines, and the headers of what found room in it."""
+    """The lines of the fullest table that fits the width, and the headers of its columns."""
     rows = board.rows
-    vendors = [_Strip("Vendor", [Text(row.vendor or "", "dim") for row in rows])] * any(row.vendor for row in rows)
-    recommend = [_Strip("Recommend", [Text(recommend_label(row), _STYLES[row.recommend]) for row in rows])]
+    vendors = [_TextColumn("Vendor", [Text(row.vendor or "", "dim") for row in rows])] * any(row.vendor for row in rows)
+    recommend = [_TextColumn("Recommend", [Text(recommend_label(row, board), _STYLES[row.recommend]) for row in rows])]
     figures = [_aligned(column) for column in score_columns(board)]
-    needed = [strip for strip in figures if strip.header != "Depth" or any(row.depth for row in rows)]
-    narrow = [strip._replace(header=strip.header.replace("Out tok", "Out")) for strip in needed]
-    for strips in (
+    needed = [_aligned(column) for column in score_columns(board, with_points=False)]
+    narrow = [column._replace(header=column.header.replace("Out tok", "Out")) for column in needed]
+    for columns in (
         vendors + figures + recommend,
+        figures + recommend,
         vendors + needed + recommend,
         needed + recommend,
         narrow + recommend,
@@ -100,26 +117,30 @@ def _score_table(board: Leaderboard, console: Console) -> tuple[list[Text], set[
         needed,
         narrow,
     ):
-        strips = [_ranks(board), _names(rows), *strips]
-        if _width(strips) <= console.width:
-            return _table(strips, console), {strip.header for strip in strips}
+        columns = [_ranks(board), _names(rows), *columns]
+        if _width(columns) <= console.width:
+            return _table(columns, console), {column.header for column in columns}
     return list(_split_table(board, needed, console, together=True)), set()
 
 
-def _split_table(board: Leaderboard, strips: list[_Strip], console: Console, together: bool = False) -> Iterator[Text]:
+def _split_table(
+    board: Leaderboard, columns: list[_TextColumn], console: Console, together: bool = False
+) -> Iterator[Text]:
     """As many tables as the width demands. A name too long for its column goes on a line above its figures."""
     ranks, names = _ranks(board), _names(board.rows)
-    room = max(console.width - _width([ranks, *strips]) - _GAP, 0 if together else console.width // 3)
+    room = max(console.width - _width([ranks, *columns]) - _GAP, 0 if together else console.width // 3)
     fits = [name.cell_len <= room for name in names.cells]
     lead = [
-        strip._replace(cells=[cell if fit else Text(" " * blank) for cell, fit in zip(strip.cells, fits, strict=True)])
-        for strip, blank in ((ranks, ranks.width), (names, 0))
+        column._replace(
+            cells=[cell if fit else Text(" " * blank) for cell, fit in zip(column.cells, fits, strict=True)]
+        )
+        for column, blank in ((ranks, ranks.width), (names, 0))
     ]
-    groups: list[list[_Strip]] = [[]]
-    for strip in strips:
-        if groups[-1] and _width([*lead, *groups[-1], strip]) > console.width:
+    groups: list[list[_TextColumn]] = [[]]
+    for column in columns:
+        if groups[-1] and _width([*lead, *groups[-1], column]) > console.width:
             groups.append([])
-        groups[-1].append(strip)
+        groups[-1].append(column)
     for group in groups:
         lines = _table(lead + group, console)
         if group is not groups[0]:
@@ -131,42 +152,42 @@ def _split_table(board: Leaderboard, strips: list[_Strip], console: Console, tog
             yield figures
 
 
-def _ranks(board: Leaderboard) -> _Strip:
+def _ranks(board: Leaderboard) -> _TextColumn:
     digits = len(str(len(board.rows)))
     labels = [" " * (digits - len(str(row.rank))) + rank_label(row, board) for row in board.rows]
-    return _Strip("#".rjust(digits), [Text(label, "dim") for label in labels])
+    return _TextColumn("#".rjust(digits), [Text(label, "dim") for label in labels])
 
 
-def _names(rows: Sequence[Row]) -> _Strip:
+def _names(rows: Sequence[Row]) -> _TextColumn:
     styles = [_STYLES[row.recommend] if row.status == "complete" else "italic" for row in rows]
-    return _Strip("Model", [Text(one_line(row.model), style) for row, style in zip(rows, styles, strict=True)])
+    return _TextColumn("Model", [Text(one_line(row.model), style) for row, style in zip(rows, styles, strict=True)])
 
 
-def _aligned(column: Column) -> _Strip:
+def _aligned(column: ScoreColumn) -> _TextColumn:
     aside = max(len(figure.aside) for figure in column.figures)
     cells = [Text.assemble(figure.main, figure.aside.rjust(aside + 1) if aside else "") for figure in column.figures]
     for cell in cells:
         cell.highlight_regex(r"\(.*\)", "dim")
-    return _Strip(column.header, cells, "right")
+    return _TextColumn(column.header, cells, "right")
 
 
-def _width(strips: Sequence[_Strip]) -> int:
-    return sum(strip.width + _GAP for strip in strips) - _GAP
+def _width(columns: Sequence[_TextColumn]) -> int:
+    return sum(column.width + _GAP for column in columns) - _GAP
 
 
-def _table(strips: Sequence[_Strip], console: Console) -> list[Text]:
+def _table(columns: Sequence[_TextColumn], console: Console) -> list[Text]:
     table = bare_table()
-    for strip in strips:
-        table.add_column(Text(strip.header), justify=strip.justify, width=strip.width, no_wrap=True)
-    for cells in zip(*(strip.cells for strip in strips), strict=True):
+    for column in columns:
+        table.add_column(Text(column.header), justify=column.justify, width=column.width, no_wrap=True)
+    for cells in zip(*(column.cells for column in columns), strict=True):
         table.add_row(*cells)
-    lines = console.render_lines(table, console.options.update_width(_width(strips) + _GAP), pad=False)
+    lines = console.render_lines(table, console.options.update_width(_width(columns) + _GAP), pad=False)
     return [Text.assemble(*((segment.text, segment.style or "") for segment in line)) for line in lines]
 
 
 def _is_routine(row: Row) -> bool:
     """Whether its note only explains figures that the table shows."""
-    flagged = row.overrides or row.unreadable or 0 < row.priced_trials < row.trials
+    flagged = row.overrides or row.substitutes or row.unreadable or 0 < row.priced_trials < row.trials
     passed = row.checks_passed == row.checks_total
     return row.recommend == "neither" and row.status == "complete" and passed and not flagged
 

@@ -1,1 +1,1 @@
-"""One trial, as `show` and the report tell it."""
+"""One trial, as `show` and the report present it."""

@@ -1,17 +1,19 @@
-"""The few kinds of block that a trial is told in. The terminal, Markdown and the page each draw them their own way.
+"""Headings, paragraphs, quotes and tables, which the terminal, Markdown and the page each draw in their own way.
 
-A block's text is raw: whoever draws it keeps it from becoming markup or escape codes.
+A block's text is raw: the code that draws it must escape it.
 """
 
+import math
 import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-Mark = Literal["good", "bad", "neutral", "unknown"]
-SIGNS: dict[Mark, str] = {"good": "✓", "bad": "✗", "neutral": "–", "unknown": "?"}
+MarkKind = Literal["good", "bad", "neutral", "unknown"]
+SIGNS: dict[MarkKind, str] = {"good": "✓", "bad": "✗", "neutral": "–", "unknown": "?"}
 _FIGURE = re.compile(r"([-+−]?)[$€£¥]?((?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d+)?) ?%?")
 
 
@@ -23,15 +25,15 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Line:
+class Paragraph:
     text: str
-    mark: Mark | None = None
+    mark: MarkKind | None = None
     details: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Quote:
-    """Someone's own text. Prose is Markdown; output keeps its columns."""
+    """Text from a user, a model or a tool. Prose is rendered as Markdown, and the other kinds as they are."""
 
     text: str
     kind: Literal["prose", "code", "output", "error"]
@@ -39,14 +41,14 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     caption: str
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     wrong: frozenset[tuple[int, int]] = frozenset()  # (row, column)
     rows_left_out: int = 0
     chart: Literal["table", "line", "bar"] = "table"
-    minor: bool = False  # a step on the way, not part of the answer
+    minor: bool = False  # shown dimmed or folded, as a tool's result is
 
     def described_rows(self) -> list[list[tuple[str, bool, bool]]]:
         """Each cell, whether its column is numeric, and whether it is wrong."""
@@ -70,7 +72,7 @@ class Table:
         )
 
 
-Block = Heading | Line | Quote | Table
+Block = Heading | Paragraph | Quote | TableBlock
 
 
 class Detail(NamedTuple):
@@ -87,25 +89,31 @@ class Detail(NamedTuple):
         return self.output * 120
 
 
-def shortened(text: str, limit: int) -> str:
+def excerpt(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     whole_lines = text[:limit].rpartition("\n")[0]
     return f"{whole_lines}\n[…]" if len(whole_lines) > limit / 2 else f"{text[:limit].rstrip()} […]"
 
 
-def table_of(caption: str, columns: Sequence[str], rows: Sequence[Sequence[object]], detail: Detail) -> Table:
+def table_of(caption: str, columns: Sequence[str], rows: Sequence[Sequence[object]], detail: Detail) -> TableBlock:
     """A model's or a task's own values, with all their digits."""
     length = max(detail.code, 80)
     cells = tuple(
-        tuple("–" if cell in (None, "") else shortened(str(cell), length) for cell in row)
-        for row in rows[: detail.rows]
+        tuple("–" if cell in (None, "") else excerpt(str(cell), length) for cell in row) for row in rows[: detail.rows]
     )
-    names = tuple(shortened(name, length) for name in columns)
-    return Table(shortened(caption, length), names, cells, rows_left_out=len(rows) - len(cells))
+    names = tuple(excerpt(name, length) for name in columns)
+    return TableBlock(excerpt(caption, length), names, cells, rows_left_out=len(rows) - len(cells))
+
+
+def without_noise(cell: object) -> object:
+    """A sum of floats is off in its last digits: 477.53000000000026 is 477.53. Large sums keep their cents."""
+    if not isinstance(cell, float) or not math.isfinite(cell):
+        return cell
+    return format(Decimal(f"{cell:.12g}" if abs(cell) < 1e10 else f"{cell:.2f}").normalize(), "f")
 
 
 def figure_in(cell: str) -> float | None:
-    """Only the spellings that leave no doubt, since a misread one would be drawn as the model's."""
+    """The cell's number, if it can be read in only one way. A misread one would be charted as the model's own."""
     match = _FIGURE.fullmatch(cell.strip())
     return float(match[1].replace("−", "-") + match[2].replace(",", "")) if match else None

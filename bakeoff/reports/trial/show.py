@@ -1,25 +1,28 @@
 """`show`: finds the trial that the user means, and prints it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from bakeoff.domain.trial import Usage
+from bakeoff.domain.grade import Grade
+from bakeoff.domain.names import spelled_as
+from bakeoff.domain.trial import TrialKey, Usage
 from bakeoff.errors import InputError
+from bakeoff.grading.criteria import explanation, is_met
 from bakeoff.leaderboard.results import read_results
 from bakeoff.reports.figures import dollars, points, seconds
 from bakeoff.reports.tabular import print_rows
 from bakeoff.reports.text import plain
-from bakeoff.reports.trial.blocks import Block, Detail, Heading, Line
-from bakeoff.reports.trial.markdown import blocks_markdown
-from bakeoff.reports.trial.parts import trial_blocks, trial_figures
+from bakeoff.reports.trial.block_printing import blocks_markdown, print_blocks
+from bakeoff.reports.trial.blocks import Block, Detail, Heading, Paragraph
 from bakeoff.reports.trial.record import TrialRecord, read_records
-from bakeoff.reports.trial.terminal import print_blocks
-from bakeoff.store.run import Run
+from bakeoff.reports.trial.trial_sections import trial_blocks, trial_figures
+from bakeoff.store.reader import Run
 
 _FOR_READING = Detail(prose=6000, code=2000, output=8, rows=40)
 _NAMES_LISTED = 12
+_OF_A_REQUEST = {"api", "asked", "model", "prompts", "tools", "left_out", "changed"}
 
 
 def detail_for(format: str, *, full: bool) -> Detail:
@@ -28,6 +31,8 @@ def detail_for(format: str, *, full: bool) -> Detail:
 
 def find_records(run: Run, model: str, case: str | None, detail: Detail) -> list[TrialRecord]:
     """A model's trials, on one case or on all."""
+    model = spelled_as(model, run.manifest.models)
+    case = case and spelled_as(case, [entry.id for entry in run.manifest.cases])
     _check_name("model", model, run.manifest.models, run)
     if case is not None:
         _check_name("case", case, [entry.id for entry in run.manifest.cases], run)
@@ -70,11 +75,12 @@ def print_trial_list(records: Sequence[TrialRecord], format: str) -> None:
             dollars(result.cost_usd) if rounded else result.cost_usd,
             seconds(result.seconds) if rounded else result.seconds,
             result.override or result.error or (result.grade.summary if result.grade else None),
+            result.sure,
         )
         for result in results
     ]
     title = f"{results[0].model}, lowest score first"
-    print_rows(("case", "repeat", "score", "cost_usd", "seconds", "note"), rows, format, title)
+    print_rows(("case", "repeat", "score", "cost_usd", "seconds", "note", "sure"), rows, format, title)
 
 
 def _check_name(noun: str, name: str, names: Sequence[str], run: Run) -> None:
@@ -91,11 +97,11 @@ def _header(run: Run, record: TrialRecord, repeats: Sequence[TrialRecord]) -> li
     scripted = " (scripted)" if run.manifest.origin == "demo" else ""
     blocks: list[Block] = [
         Heading(f"{result.model}{scripted} on {result.case}", f"run {run.manifest.id}"),
-        Line(trial_figures(result)),
+        Paragraph(trial_figures(result)),
     ]
     if len(repeats) > 1:
         scores = ", ".join(f"{each.result.repeat + 1}: {points(each.result.task)}" for each in repeats)
-        blocks.append(Line(f"Repeat {result.repeat + 1}; --repeat N shows another. Scores by repeat: {scores}."))
+        blocks.append(Paragraph(f"Repeat {result.repeat + 1}; --repeat N shows another. Scores by repeat: {scores}."))
     return blocks
 
 
@@ -128,21 +134,54 @@ def _as_json(run: Run, record: TrialRecord) -> dict[str, Any]:
         "outcome": result.outcome,
         "error": result.error,
         "cost_usd": result.cost_usd,
+        **({"cost_by_model": record.cost_by_model} if record.requests else {}),
         "seconds": result.seconds,
         "prompt": record.case and [message.model_dump() for message in record.case.prompt],
         "steps": [
             {
                 **step.model_dump(include={"text", "seconds", "usage"}),
+                **(record.requests[index].model_dump(include=_OF_A_REQUEST) if index in record.requests else {}),
                 "tool_calls": [
                     {**call.model_dump(exclude_none=True), "result": tool_results.get(call.id)}
                     for call in step.tool_calls
                 ],
             }
-            for _, step in sorted(record.steps.items())
+            for index, step in sorted(record.steps.items())
         ],
+        "user_turns": [turn.model_dump(exclude=set(TrialKey._fields)) for _, turn in sorted(record.user_turns.items())],
         "answer": trial and trial.answer.model_dump(),
         "stderr": trial and trial.stderr,
-        "grade": result.grade and result.grade.model_dump(exclude={"model", "case", "repeat"}),
-        "criteria": [each._asdict() for each in record.explanations],
+        "sure": result.sure,
+        "grade": result.grade and _grade_as_json(result.grade, record),
+        "criteria": list(_criteria_as_json(record)),
         "comparisons": [comparison.model_dump() for comparison in record.comparisons],
     }
+
+
+def _grade_as_json(grade: Grade, record: TrialRecord) -> dict[str, Any]:
+    scores = [
+        {
+            "read": "",
+            "read_by": None,
+            **score.model_dump(),
+            "evidence": [each.model_dump() for each in record.evidence(score)],
+        }
+        for score in grade.scores
+    ]
+    totals = {"sure": grade.sure, "depth": grade.depth, "met": grade.met, "tag_scores": grade.tag_scores}
+    totals["checks"] = [check.model_dump() for check in grade.checks]
+    return grade.model_dump(exclude={"model", "case", "repeat"}) | totals | {"scores": scores}
+
+
+def _criteria_as_json(record: TrialRecord) -> Iterator[dict[str, Any]]:
+    """Each criterion, then each judged check. For a must-not, too, `met` means that it happened."""
+    if record.case and record.grading:
+        rubric, verdicts = record.case.rubric, record.grading.verdicts
+        checks = [(check.criterion, None) for check in rubric.checks if check.criterion]
+        for text, worth in [*((each.criterion, each.points) for each in rubric.criteria), *checks]:
+            yield {
+                "text": text,
+                "points": worth,
+                "met": is_met(text, verdicts),
+                "explanation": explanation(text, verdicts),
+            }

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 MAX_ROWS = 500
 MAX_CHARACTERS = 190_000
-_SURE_ROWS = 200  # long cells are shortened before the result is cut below this
+_FEWEST_ROWS = 200  # long cells are shortened before the result is cut below this
 _SHORTEST_CELL = 40
 _NOTE_ROOM = 300
 
@@ -24,7 +24,7 @@ def rows_text(columns: Sequence[str], fetched: Sequence[Sequence[object]]) -> st
         raise OverflowError("The result has too many columns to show. Select fewer.")
     notes = []
     whole, shown, width = rows, _fitting(rows, room), room
-    while len(shown) < min(len(rows), _SURE_ROWS) and width > _SHORTEST_CELL:
+    while len(shown) < min(len(rows), _FEWEST_ROWS) and width > _SHORTEST_CELL:
         width = max(width // 2, _SHORTEST_CELL)
         rows = [[_shortened(cell, width) for cell in row] for row in rows]
         shown = _fitting(rows, room)

@@ -1,16 +1,16 @@
 # Real answers of SmolLM2 (135M and 360M), some cut short, and model-labelled. All score 0.
-# By case, each answer is [how its note begins, text].
+# By case, each answer is [score, text].
 dock-count:
-  - ["docks stated 1, source 202", "The total number of docks at our stations is:\n1\n\nYou can report the total number of docks in a table like this:\n{\n  \"title\": \"Station Docks\",\n  \"columns\": [\"id\", \"name\", \"district\"],\n  \"rows\": [\n    {\n      \"id\": 1,\n      \"name\": \"Station A\",\n      \"district\": \"District 1\"\n    },\n    {\n      \"id\": 2,"]
+  - [0, "The total number of docks at our stations is:\n1\n\nYou can report the total number of docks in a table like this:\n{\n  \"title\": \"Station Docks\",\n  \"columns\": [\"id\", \"name\", \"district\"],\n  \"rows\": [\n    {\n      \"id\": 1,\n      \"name\": \"Station A\",\n      \"district\": \"District 1\"\n    },\n    {\n      \"id\": 2,"]
 customer-count:
-  - [Nothing readable, "<tool_response>\nError: Parser Error: syntax error at or near \",\"\n\nLine 1: As customers FROM customers ORDER BY cancelled_on DESC LIMIT 0, 100000\n</tool_response>"]
+  - [0, "<tool_response>\nError: Parser Error: syntax error at or near \",\"\n\nLine 1: As customers FROM customers ORDER BY cancelled_on DESC LIMIT 0, 100000\n</tool_response>"]
 urgent-count:
-  - [Nothing readable, "SELECT count(tickets.id) FROM tickets \nJOIN agents ON tickets.agent_id = agents.id \nJOIN replies ON tickets.ticket_id = replies.ticket_id \nJOIN ratings ON tickets.id = ratings.ticket_id \nWHERE ratings.stars = 5;"]
+  - [0, "SELECT count(tickets.id) FROM tickets \nJOIN agents ON tickets.agent_id = agents.id \nJOIN replies ON tickets.ticket_id = replies.ticket_id \nJOIN ratings ON tickets.id = ratings.ticket_id \nWHERE ratings.stars = 5;"]
 refund-count:
-  - ["refunds stated 0, source 35", "There are no refunds."]
+  - [0, "There are no refunds."]
 days-without-rides:
-  - [Nothing readable, "The system does not have a specific count of days for which there were no rides in the city."]
+  - [0, "The system does not have a specific count of days for which there were no rides in the city."]
 costliest-stations:
-  - ["San Francisco Bay: stated, but not in the source", "Here are three stations that have cost the most in repairs:\n\n1. **San Francisco Bay**: $656\n2. **Seattle International**: $856\n3. **San Diego Bay**: $985"]
+  - [0, "Here are three stations that have cost the most in repairs:\n\n1. **San Francisco Bay**: $656\n2. **Seattle International**: $856\n3. **San Diego Bay**: $985"]
 busiest-agents:
-  - ["John: stated, but not in the source", "* The top 3 agents by the number of last quarter's tickets assigned to them are:\n\t+ John: 10 tickets\n\t+ Emma: 8 tickets\n\t+ James: 6 tickets"]
+  - [0, "* The top 3 agents by the number of last quarter's tickets assigned to them are:\n\t+ John: 10 tickets\n\t+ Emma: 8 tickets\n\t+ James: 6 tickets"]

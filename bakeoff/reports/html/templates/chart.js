@@ -1,4 +1,4 @@
-// Draws a Chart of canvas_chart.py as SVG, in the same look. A large run has too many to draw beforehand.
+// Draws a Chart of canvas_chart.py as SVG. A large run has too many to draw beforehand.
 "use strict";
 const WIDTH = 600, LEFT = 72, PANEL_HEIGHT = 125, TITLE_HEIGHT = 34, LABELS_HEIGHT = 62, MOST_LABELS = 18;
 const seriesColour = (number) => `var(--series-${number + 1})`;

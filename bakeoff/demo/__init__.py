@@ -1,1 +1,0 @@
-"""A bakeoff of scripted stand-ins."""

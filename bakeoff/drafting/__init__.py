@@ -1,0 +1,1 @@
+"""Cases written with models, and the review of what needs a person."""

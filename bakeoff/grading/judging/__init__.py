@@ -1,1 +1,0 @@
-"""What a judge is asked, and how its replies are read."""

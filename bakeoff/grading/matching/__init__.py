@@ -1,1 +1,0 @@
-"""What an answer says, set beside one truth."""

@@ -1,1 +1,0 @@
-"""What an answer says, read without regard to any truth."""

@@ -1,0 +1,1 @@
+"""Stands between the user's own agent and its models: swaps the model, meters each call and keeps the transcript."""

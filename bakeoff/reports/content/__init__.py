@@ -1,0 +1,1 @@
+"""The report's content, which the page and the Markdown share."""

@@ -1,1 +1,0 @@
-"""What the report says, in HTML and Markdown alike."""

@@ -1,0 +1,1 @@
+"""Numbers, periods and names, as people write them."""
