@@ -198,12 +198,14 @@ def test_a_database_that_cannot_be_opened_is_not_the_models_fault(tmp_path):
 def test_workers_and_commands_die_with_the_driver(rig):
     cli = rig.load().cli
     cli.write("duckdb.py", "raise SystemExit('the working folder was on the path')")
-    cli.write("bakeoff.yaml", {"models": {"sleeper": {"command": ["sh", "-c", "sleep 600 & echo $! > pid; wait"]}}})
+    # A command gets its request only once the watchdog knows of it.
+    sleeper = ["sh", "-c", "read request; sleep 600 & echo $! > pid; wait"]
+    cli.write("bakeoff.yaml", {"models": {"sleeper": {"command": sleeper}}})
     pid = rig.folder / "pid"
     with Server(lambda request: say(calls=[query(ENDLESS)])) as server:
         with cli.start("run", "pets.yaml", "--models", "m,sleeper", "--base-url", server.url) as driver:
             assert eventually(lambda: server.requests and pid.exists() and pid.read_text())
             family = [*children_of(driver.pid), int(pid.read_text())]
             driver.kill()
-        assert len(family) == 4  # a worker, the reaper, the command and its child
+        assert len(family) == 4  # a worker, the watchdog, the command and its child
         assert eventually(lambda: not any(map(is_running, family)), seconds=5)
