@@ -10,7 +10,8 @@ from bakeoff.domain.base import Cell
 
 Unit = Literal["", "percent", "money"]
 
-CURRENCY = r"[$€£¥₹₩₽₺₪]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|SEK|NOK|DKK|CNY|BRL|Rs\.?|kr)"
+_SYMBOLS = "$€£¥₹₩₽₺₪"
+CURRENCY = rf"[{_SYMBOLS}]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|SEK|NOK|DKK|CNY|BRL|Rs\.?|kr)"
 DIGITS = (
     r"\d{1,3}(?:\.\d{3}){1,8},\d{1,2}(?!\d)"  # 1.234,56
     r"|\d{1,3}(?:,\d{2}){0,8}(?:[,'’\u00a0\u202f\u2009]\d{3}){1,8}(?!\d)(?:\.\d{1,30})?"
@@ -61,6 +62,7 @@ _TYPESET = re.compile(r"(?<=\d)(?:\{([,.])\}|\\,)(?=\d)|\\([%$])")  # LaTeX's 1{
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 SPELT = {word: number for number, word in enumerate(f"{_COUNTING} seventeen eighteen nineteen twenty".split())}
 _IN_TEXT = re.compile(
+    rf"(?=[-−▼.\w{_SYMBOLS}])"  # only for speed
     rf"(?<![^\W_])(?<!\d[.,])(?:{_DURATION.pattern}"
     rf"|(?:(?<![\w%)])[-−▼])?(?:(?:{CURRENCY}) ?[-−]?)?(?:{DIGITS}|{_DECIMAL_COMMA})(?!\d|[.,]\d)"
     rf"(?: ?{SCALE})?(?: ?%| per ?cent\b| ?(?:{_TIME}|h)\b|{_CENTS})?)"

@@ -82,6 +82,12 @@ _SPELLINGS = (
     _NAME,
     rf"(?:[FC]Y ?)?{_YEAR}",
 )
+# Every spelling starts in one of these ways, and trying them first spares most words and figures the rest.
+_LIKELY_START = (
+    r"(?=\d{4}|['’‘]\d|\d\d?(?:[-/]\d|\.\d\d?[-/.]|[- ]?[a-z])|[wq]|[fc]y|first|second|third|fourth|"
+    + "|".join(names[0] for names in _CALENDAR.MONTHS)
+    + ")"
+)
 # In running text these are more likely to be figures, so they are read only as a whole cell.
 _CELL_SPELLINGS = (
     rf"{_YEAR}[. ]?(?P<month>1[0-2]|0[1-9])",
@@ -107,7 +113,8 @@ def _patterns() -> list[re.Pattern[str]]:
 @cache
 def _any_spelling() -> re.Pattern[str]:
     either = re.sub(r"\?P<\w+>", "?:", "|".join(_SPELLINGS))
-    return re.compile(rf"(?<![a-z0-9$€£])(?<!\d[.,])(?:{either})(?![a-z0-9%]|[.,]\d)", re.IGNORECASE | re.ASCII)
+    start = rf"(?=[a-z0-9'’‘])(?<![a-z0-9$€£])(?<!\d[.,]){_LIKELY_START}"
+    return re.compile(rf"{start}(?:{either})(?![a-z0-9%]|[.,]\d)", re.IGNORECASE | re.ASCII)
 
 
 def find_periods(text: str) -> list[PeriodMention]:

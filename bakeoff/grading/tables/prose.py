@@ -56,8 +56,11 @@ class Prose:
     @cached_property
     def figures(self) -> list[SentenceFigure]:
         """Every figure, apart from dates and those that echo the question, such as the 7 of "store 7"."""
-        sentences = (sentence for line in self._lines for sentence in _SENTENCE_END.split(line))
-        return [SentenceFigure(sentence, mention) for sentence in sentences for mention in self._figures_in(sentence)]
+        return list(self._figures())
+
+    @cached_property
+    def has_figures(self) -> bool:
+        return any(self._figures())
 
     @cached_property
     def dates(self) -> list[str]:
@@ -76,11 +79,12 @@ class Prose:
         Any word that is not in the question or the truth could do that. A few are allowed beside a figure of three
         digits or more, which seldom equals the truth by chance, unless one of them says what that figure counts.
         """
-        text, known = self.text, _NEUTRAL | self._known(index)
-        for found in reversed(find_periods(text)):
-            text = f"{text[: found.start]} {text[found.end :]}"
+        dates, known = find_periods(self.text), _NEUTRAL | self._known(index)
+        between = zip([0, *(date.end for date in dates)], [*(date.start for date in dates), None], strict=True)
+        text = " ".join(self.text[start:end] for start, end in between)
         mentions = list(find_figures(text))
-        counted = [word for _, written, start in mentions for word in tokens(text[start + len(written) :][:40])[:1]]
+        ends = (start + len(written) for _, written, start in mentions)
+        counted = [word for end in ends for word in tokens(text[end : end + 40])[:1]]
         unknown = stems(" ".join(word for word in tokens(text) if word.isalpha())) - known
         unknown -= stems(" ".join(mention.text for mention in mentions))
         precise = any(abs(mention.figure.value) >= 100 * mention.figure.step for _, mention in self.figures)
@@ -93,7 +97,7 @@ class Prose:
 
     def adds_nothing(self, index: TruthIndex) -> bool:
         """Whether it adds nothing to the tables, as "See the table" does."""
-        if self.figures or self.is_qualified(index):
+        if self.has_figures or self.is_qualified(index):
             return False
         return not any(values_in(self.text, key) for key in index.keys)
 
@@ -107,18 +111,24 @@ class Prose:
             figures = [each for each in figures if any(values_in(each.sentence, key) for key in index.keys)]
         return not all(any(_is_repeated(stated, one) for one in everything) for stated in figures)
 
+    def _figures(self) -> Iterator[SentenceFigure]:
+        sentences = (sentence for line in self._lines for sentence in _SENTENCE_END.split(line))
+        return (SentenceFigure(sentence, mention) for sentence in sentences for mention in self._figures_in(sentence))
+
     def _figures_in(self, sentence: str) -> Iterator[FigureMention]:
-        dates = [
-            range(start, end)
+        in_dates = {
+            position
             for period, start, end in find_periods(sentence)
             if period.grain != "year" or self._many_rows or f" {period.year} " in self._asked
-        ]
+            for position in range(start, end)
+        }
         for mention in find_figures(sentence):
+            if mention.start in in_dates:
+                continue
             start, end, own = mention.start, mention.start + len(mention.text), tokens(mention.text)
             before, after = tokens(sentence[max(start - 30, 0) : start])[-1:], tokens(sentence[end : end + 30])[:1]
             pairs = (pair for pair in (before + own, own + after) if pair != own)
-            echoed = any(f" {' '.join(pair)} " in self._asked for pair in pairs)
-            if not echoed and not any(start in date for date in dates):
+            if not any(f" {' '.join(pair)} " in self._asked for pair in pairs):
                 yield mention
 
     @cached_property

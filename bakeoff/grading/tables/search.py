@@ -21,6 +21,7 @@ _ANY_SCALE = (1, 100, 0.01, 1e3, 1e-3, 1e6, 1e-6, 1e9, 60, 1 / 60, 3600, 1 / 360
 _value = attrgetter("value")
 _PLAIN_NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,15})?")  # has only one reading
 _GROUPED = re.compile(r"(?<!\d)\d+(?:[ .,]\d+)+")
+_ANY_DIGITS = re.compile(r"(?<![\d.])\d{1,40}(?:\.\d+)?")
 _NONE = re.compile(r"\b(?:no|none|nobody|nothing|zero|0|null|(?:not|n't)(?: \w+)? any)\b", re.IGNORECASE)
 
 
@@ -75,16 +76,21 @@ class Search:
                 found.append(read_figure(cell))
                 if isinstance(cell, str) and grid.canvas is not None and not _PLAIN_NUMBER.fullmatch(cell):
                     texts.append(cell)
-        text = "\n".join([*texts, *self._document.lines])
+        text = "\n".join(dict.fromkeys([*texts, *self._document.lines]))
         found += [mention.figure for mention in find_figures(text)]
         found += map(read_figure, _GROUPED.findall(text))  # 1 234,5
-        found += map(read_figure, set(re.findall(r"(?<![\d.])\d{1,40}(?:\.\d+)?", text)))  # [120,345]
+        found += map(read_figure, set(_ANY_DIGITS.findall(text)))  # [120,345]
         return FigureIndex(dict.fromkeys(filter(None, found)))
 
     @cached_property
     def text(self) -> str:
         tables = (grid.as_text() for grid in self._document.grids if not grid.is_list)
         return "\n".join([*self._document.lines, *tables])
+
+    @cached_property
+    def _written(self) -> FigureIndex:
+        """Each number as it is most plainly read."""
+        return FigureIndex(dict.fromkeys(mention.figure for mention in find_figures(self.text)))
 
     def guess(self, index: TruthIndex) -> TruthDiff:
         """Takes a row as stated if its key and its figures each appear somewhere in the answer."""
@@ -95,13 +101,12 @@ class Search:
                 diff.named.add(row)
         if not (diff.named and index.measures):
             return diff
-        figures = FigureIndex(mention.figure for mention in find_figures(self.text))
         for measure in index.measures:
             if isinstance(measure, NameMeasure):
                 names = named_in(self.text, measure.names)
                 stated = [row for row in diff.named if measure.names.parts[row] in names]
             else:
-                stated = [row for row in diff.named if figures.holds(measure, measure.truth_cells[row])]
+                stated = [row for row in diff.named if self._written.holds(measure, measure.truth_cells[row])]
             diff.right[measure] = {row: measure.truth_cells[row] for row in stated}
         if not any(diff.right.values()):
             diff.named.clear()
