@@ -5,7 +5,7 @@ from enum import Enum
 
 import typer
 
-from bakeoff.cli.app import app
+from bakeoff.cli.app import build_app
 
 OPENING = """\
 # Command line
@@ -45,7 +45,7 @@ def row(parameter):
 
 
 print(OPENING, end="")
-for name, command in typer.main.get_command(app).commands.items():
+for name, command in typer.main.get_command(build_app()).commands.items():
     print(f"\n## {name}\n\n{inspect.cleandoc(command.help)}")
     if command.params:
         print("\n| Argument | Meaning |\n|---|---|", *map(row, command.params), sep="\n")

@@ -48,6 +48,7 @@ class LocalAnswerer:
     openings: Mapping[str, Opening] = field(default_factory=dict)  # a stored run's, by task, in place of today's
     agent: AgentSetup | None = None  # the user's own, in place of the fixed loop
     user: UserModel | None = None
+    sandbox: Sandbox = field(default_factory=Sandbox)
     harness: Harness = field(init=False)
 
     async def __aenter__(self) -> Self:
@@ -75,10 +76,10 @@ class LocalAnswerer:
                 await self._agent.open(stack, models, self.gateway, self.env)
                 self.harness = self._agent.harness(self.tasks)
             else:
-                sandbox = Sandbox(memory_for(self.tasks))
-                stack.push_async_callback(sandbox.close)
+                self.sandbox.memory_mb = memory_for(self.tasks)
+                stack.push_async_callback(self.sandbox.close)
                 own_tools = OwnTools(stack, self.env, redact)
-                self._loops = {task.name: await self._loop(task, sandbox, own_tools) for task in self.tasks}
+                self._loops = {task.name: await self._loop(task, own_tools) for task in self.tasks}
                 self.harness = describe_harness(self._loops, self.options)
             if self.user:  # scores depend on which model plays the user
                 played = [self.harness.fingerprint, self.user.spec.model, self.user.spec.params]
@@ -108,13 +109,13 @@ class LocalAnswerer:
                         return True
         return False
 
-    async def _loop(self, task: Task, sandbox: Sandbox, own_tools: OwnTools) -> Loop:
+    async def _loop(self, task: Task, own_tools: OwnTools) -> Loop:
         tools, tables = [], None
         if task.tables:
             database = DatabaseState(str(self.data_dir.absolute() / task.database), task.as_of)
             if any(isinstance(spec, ModelSpec) for spec in self.specs):
-                await sandbox.check(database)
-            tables = TaskTables(sandbox, database, self.options.query_timeout)
+                await self.sandbox.check(database)
+            tables = TaskTables(self.sandbox, database, self.options.query_timeout)
         if tables and task.query:
             # A task's own system prompt is sent as it is written, so the tables are listed with the tool.
             about = "" if task.system_prompt is None else about_tables(task)

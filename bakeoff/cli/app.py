@@ -3,52 +3,40 @@
 import gc
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from bakeoff.cli import checking, deciding, drafting, inspecting, judging, models, regrading, running, starting
 from bakeoff.cli.output import warn
 from bakeoff.cli.run_options import RayCommand
 from bakeoff.errors import BakeoffError
 
-_GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Start": (running.demo, starting.init, drafting.draft, checking.check, checking.schema),
-    "Run": (running.run, running.resume, models.models, deciding.import_),
-    "Decide": (deciding.leaderboard, inspecting.report, deciding.compare, deciding.simulate),
-    "Look closer": (
-        inspecting.show,
-        judging.criteria,
-        judging.answers,
-        inspecting.list_,
-        inspecting.export,
-        inspecting.sql,
-    ),
-    "Check the grades": (drafting.review, regrading.regrade, regrading.override, judging.judges),
+# Each command, and the module here that has its function.
+_GROUPS = {
+    "Start": {"demo": "running", "init": "starting", "draft": "drafting", "check": "checking", "schema": "checking"},
+    "Run": {"run": "running", "resume": "running", "models": "models", "import": "deciding"},
+    "Decide": {"leaderboard": "deciding", "report": "inspecting", "compare": "deciding", "simulate": "deciding"},
+    "Look closer": {
+        "show": "inspecting",
+        "criteria": "judging",
+        "answers": "judging",
+        "list": "inspecting",
+        "export": "inspecting",
+        "sql": "inspecting",
+    },
+    "Check the grades": {"review": "drafting", "regrade": "regrading", "override": "regrading", "judges": "judging"},
 }
-
-
-def _name(command: Callable[..., None]) -> str:
-    return command.__name__.removesuffix("_")
 
 
 class _GroupedCommands(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
-        for title, commands in _GROUPS.items():
+        for title, names in _GROUPS.items():
             with formatter.section(title):
-                formatter.write_dl([(_name(command).ljust(width), command.__doc__) for command in commands])
-
-
-app = typer.Typer(
-    cls=_GroupedCommands,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"max_content_width": 120},
-)
+                formatter.write_dl([(name.ljust(width), self.commands[name].help) for name in names])
 
 
 def _print_version(asked: bool) -> None:
@@ -59,7 +47,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -68,17 +55,31 @@ def _root(
     """Find which model your agent should use by default."""
 
 
-for _commands in _GROUPS.values():
-    for _command in _commands:
-        app.command(_name(_command), cls=RayCommand if "ray" in _command.__annotations__ else None)(_command)
+def build_app(typed: Sequence[str] = ()) -> typer.Typer:
+    """If `typed` starts with a command, only that one is imported and has its options read."""
+    app = typer.Typer(
+        cls=_GroupedCommands,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"max_content_width": 120},
+    )
+    app.callback()(_root)
+    modules = {name: module for group in _GROUPS.values() for name, module in group.items()}
+    for name in modules.keys() & typed[:1] or modules:
+        defined = vars(import_module(f"bakeoff.cli.{modules[name]}"))
+        command = defined.get(f"{name}_") or defined[name]  # as in import_
+        app.command(name, cls=RayCommand if "ray" in command.__annotations__ else None)(command)
+    return app
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # few objects here form cycles, so frequent collections only cost time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character still gets the table
     try:
-        app()
+        build_app(sys.argv[1:])()
     except BakeoffError as error:
         warn(f"Error: {error}")
         sys.exit(error.exit_code)
+    finally:
+        gc.freeze()  # or Python spends up to a fifth of a short command collecting what the exit frees anyway

@@ -1,6 +1,6 @@
 """run, resume and demo."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -8,9 +8,6 @@ from bakeoff.cli import options, run_options
 from bakeoff.cli.options import RUNS, Format, policy_from, split_commas
 from bakeoff.cli.output import conclude
 from bakeoff.domain.names import spelled_as
-
-if TYPE_CHECKING:
-    pass
 
 
 def demo(
@@ -77,8 +74,6 @@ def run(
     from bakeoff.domain.run import Subset
     from bakeoff.loading.builtin import SEED_TASK
     from bakeoff.loading.sources import default_source
-    from bakeoff.reports.dry_run import print_estimate
-    from bakeoff.runner.estimating import estimate_run
     from bakeoff.runner.request import RunContext, RunRequest, checked_options
     from bakeoff.runner.start import start_run
 
@@ -122,6 +117,9 @@ def run(
         what = f"the built-in example {source}. `bakeoff init DATA` starts your own" if source == SEED_TASK else source
         typer.echo(f"No task is named, so this runs {what}.", err=True)
     if dry_run:
+        from bakeoff.reports.dry_run import print_estimate
+        from bakeoff.runner.estimating import estimate_run
+
         print_estimate(estimate_run(request, RunContext(Progress(), config)), budget, format)
         return
     made = run_with_progress(lambda progress: start_run(request, RunContext(progress, config, ray=ray)), runs_dir)

@@ -49,10 +49,12 @@ def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str, seconds: float =
     try:
         with time_limit(connection, seconds):
             sql = _spelled_as_data(connection, sql)
-            statements = [statement.type.name for statement in connection.extract_statements(sql)]
-            if statements not in (["SELECT"], ["MULTI"]):  # PIVOT is typed as MULTI
-                raise InputError(f"Expected one SELECT statement, but found {', '.join(statements) or 'none'}.")
-            result = connection.execute(in_enum_order(connection, sql))
+            statements = connection.extract_statements(sql)
+            types = [statement.type.name for statement in statements]
+            if types not in (["SELECT"], ["MULTI"]):  # PIVOT is typed as MULTI
+                raise InputError(f"Expected one SELECT statement, but found {', '.join(types) or 'none'}.")
+            typed = in_enum_order(connection, sql)
+            result = connection.execute(statements[0] if typed == sql else typed)
             description = result.description
             rows = result.fetchmany(MAX_ROWS + 1)
     except duckdb.Error as error:

@@ -1,5 +1,6 @@
 """Reads a small table into Python: typed, for truth files, or as text, for lists of cases, results and labels."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from bakeoff.datasets.formats import format_of, only_part, parts_of, stage
 from bakeoff.datasets.query_result import QueryResult, fetch_rows
 from bakeoff.datasets.sheets import fitted_rows
 from bakeoff.datasets.source import BareFile, DataSource
-from bakeoff.datasets.staging import RAW, open_workspace
+from bakeoff.datasets.staging import RAW, StagingWorkspace, open_workspace
 from bakeoff.datasets.workbooks import read_sheet
 
 
@@ -25,13 +26,29 @@ class Records:
     notes: tuple[str, ...] = ()
 
 
+class RowReader(ExitStack):
+    """Reads many files in one workspace, since opening one takes longer than reading a small file."""
+
+    _workspace: StagingWorkspace | None = None
+
+    def read(self, source: DataSource) -> QueryResult:
+        """The file's table, typed as it would be in `data`."""
+        part = only_part(source)
+        # One that a read failed in may still hold that file's rows, so it is not used again.
+        workspace, self._workspace = self._workspace, None
+        if workspace is None:
+            self.close()
+            workspace = self.enter_context(open_workspace())
+        with stage(workspace, part) as staged:
+            workspace.connection.execute("SET TimeZone = 'UTC'")
+            rows = fetch_rows(workspace.connection, typed_select(workspace.connection, staged, part))
+        self._workspace = workspace
+        return replace(rows, notes=tuple(f"{part.place}: {note}" for note in staged.notes))
+
+
 def read_rows(source: DataSource) -> QueryResult:
-    """The file's table, typed as it would be in `data`."""
-    part = only_part(source)
-    with open_workspace() as workspace, stage(workspace, part) as staged:
-        workspace.connection.execute("SET TimeZone = 'UTC'")
-        rows = fetch_rows(workspace.connection, typed_select(workspace.connection, staged, part))
-    return replace(rows, notes=tuple(f"{part.place}: {note}" for note in staged.notes))
+    with RowReader() as reader:
+        return reader.read(source)
 
 
 def read_records(path: Path) -> Records:

@@ -10,36 +10,35 @@ from pydantic import PlainSerializer
 
 REDACTED = "[redacted]"
 
-_CREDENTIAL_NAME = re.compile(
-    r"((api|access|secret|private|account|subscription|license)[_-]?key|token|secret|password|passwd|passphrase"
-    r"|(^|[_-]|db|pg|sql)(pass|pwd?)|(^|[_-])(auth|authorization|credentials?|sig|signature|cookie|jwt))[_-]?\d*$",
-    re.IGNORECASE,
+# Compiled on first use, since reading a run needs none of them.
+_CREDENTIAL_NAME = (
+    r"(?i)((api|access|secret|private|account|subscription|license)[_-]?key|token|secret|password|passwd|passphrase"
+    r"|(^|[_-]|db|pg|sql)(pass|pwd?)|(^|[_-])(auth|authorization|credentials?|sig|signature|cookie|jwt))[_-]?\d*$"
 )
-_URL = re.compile(
+_URL = (
     r"(?P<web>https?)?://(?:(?P<user>[^\s/:@]*)(?::(?!\d+[/?])(?P<password>[^\s/]*|[^\s@]{,200}))?@)?"
     r"[^\s/?]*(?P<path>[^\s?]*)"
 )
-_SETTING = re.compile(r"""(?<![\w-])([\w-]+)=('[^']+'|"[^"]+"|[^\s&;]+)""")
+_SETTING = r"""(?<![\w-])([\w-]+)=('[^']+'|"[^"]+"|[^\s&;]+)"""
 # Passwords in other forms of connection string.
-_PASSWORDS = re.compile(
-    r";\s*(?:password|pwd)=([^;'\"\n][^;\n]*)"  # ODBC and ADO.NET, where it may hold spaces
+_PASSWORDS = (
+    r"(?i);\s*(?:password|pwd)=([^;'\"\n][^;\n]*)"  # ODBC and ADO.NET, where it may hold spaces
     r"|^[\w.-]+:(?!//)(\S+)@(?:tcp|unix)\("  # Go's MySQL driver
     r"|(?:^|:)\w+/([^\s/@]+)@(?://|[\w.-]+:\d+[/:])"  # Oracle
-    r'|"(?:password|passwd|secret|api_?key|client_?secret)"\s*:\s*"([^"\\]+)"',  # JSON
-    re.IGNORECASE,
+    r'|"(?:password|passwd|secret|api_?key|client_?secret)"\s*:\s*"([^"\\]+)"'  # JSON
 )
-_PREFIXED_KEY = re.compile(r"sk(-|_live_|_test_)(?=.*\d)[\w-]{12,}")
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_PREFIXED_KEY = r"sk(-|_live_|_test_)(?=.*\d)[\w-]{12,}"
+_UUID = r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 def names_a_credential(name: str) -> bool:
     """`API_KEY` and `PGPASSWORD` do. `PARTITION_KEY` and `TOKEN_URL` do not."""
-    return bool(_CREDENTIAL_NAME.search(name)) and name not in ("PWD", "OLDPWD")
+    return bool(re.search(_CREDENTIAL_NAME, name)) and name not in ("PWD", "OLDPWD")
 
 
 def looks_random(value: str) -> bool:
     """As a generated key does, and a name such as `customer_id` or `gpt-4o-2024-08-06` does not."""
-    return bool(_UUID.search(value) or _PREFIXED_KEY.fullmatch(value)) or any(
+    return bool(re.search(_UUID, value) or re.fullmatch(_PREFIXED_KEY, value)) or any(
         len(run) >= 24 or len(re.findall(r"\d+|[A-Z]?[a-z]+|[A-Z]+", run)) > len(run) / 4
         for run in re.findall(r"[A-Za-z0-9]{12,}", value)
     )
@@ -47,7 +46,7 @@ def looks_random(value: str) -> bool:
 
 def credentials_in(text: str) -> Iterator[tuple[int, int]]:
     """Where a URL, a connection string or a `--flag=value` holds one."""
-    for url in _URL.finditer(text):
+    for url in re.finditer(_URL, text):
         if url["password"]:
             yield url.span("password")
         elif url["user"] and (url["web"] or looks_random(url["user"])):  # on the web, a lone name is a token
@@ -56,8 +55,8 @@ def credentials_in(text: str) -> Iterator[tuple[int, int]]:
             for part in re.finditer("[^/]+", url["path"]):
                 if looks_random(part[0]):
                     yield url.start("path") + part.start(), url.start("path") + part.end()
-    yield from (found.span(found.lastindex or 0) for found in _PASSWORDS.finditer(text))
-    for setting in _SETTING.finditer(text):
+    yield from (found.span(found.lastindex or 0) for found in re.finditer(_PASSWORDS, text))
+    for setting in re.finditer(_SETTING, text):
         in_query = text.endswith(("?", "&"), 0, setting.start())
         name, value = setting[1], unquote(setting[2])
         if _takes_a_credential(name, value) or (in_query and (name in ("key", "code") or looks_random(value))):

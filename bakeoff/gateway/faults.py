@@ -11,7 +11,7 @@ from bakeoff.gateway.context_overflow import leaves_no_room, mentions_overflow
 from bakeoff.gateway.error_text import MAX_CHARACTERS, any_of, provider_text
 from bakeoff.gateway.finish_reasons import finish_of, is_failure, stated_reasons
 from bakeoff.gateway.http_client import Exchange
-from bakeoff.gateway.json_fields import amount, dig, timestamp
+from bakeoff.gateway.json_fields import amount, dig, fields_of, timestamp
 
 _SHOWN_CHARACTERS = 500
 _TRANSIENT_STATUSES = {408, 409, 424, 425, 429, 498, 499}
@@ -168,8 +168,8 @@ def _stated_error(body: Any) -> Any:
     if finish in ("malformed_call", "overflow"):
         return None  # the model's own, even if a gateway calls it an error
     moved = dig(choice, "provider_specific_fields")  # by a LiteLLM proxy
-    for holder in (body, choice, dig(choice, "message"), moved):
-        error = dig(holder, "error") or dig(holder, "errors", 0)
+    for holder in map(fields_of, (body, choice, dig(choice, "message"), moved)):
+        error = holder.get("error") or ("errors" in holder and dig(holder, "errors", 0))
         if error and (not isinstance(error, dict) or any(error.values())):
             return error
     if dig(body, "base_resp", "status_code"):

@@ -25,10 +25,15 @@ def dig(value: Any, *path: str | int) -> Any:
     return value
 
 
+def fields_of(value: Any) -> dict[str, Any]:
+    """No fields, unless it is an object."""
+    return value if isinstance(value, dict) else {}
+
+
 def amount(*values: object) -> float | None:
     """The first that is a finite number of 0 or more. Gateways send some as text."""
     for value in values:
-        if isinstance(value, int | float | str) and not isinstance(value, bool):
+        if value is not None and isinstance(value, int | float | str) and not isinstance(value, bool):
             try:
                 number = float(value)
             except (ValueError, OverflowError):
@@ -51,7 +56,7 @@ def storable(value: Any, redact: Callable[[str], str], levels: int = MAX_NESTING
         return redact(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    if not isinstance(value, list | dict):
+    if not isinstance(value, (list, dict)):
         return value
     if not levels:
         raise TooDeepError

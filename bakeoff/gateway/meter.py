@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bakeoff.domain.candidate import Price, Rates, UsedPrice
 from bakeoff.domain.trial import CostSource, Usage
 from bakeoff.gateway.http_client import Exchange
-from bakeoff.gateway.json_fields import amount, dig, timestamp
+from bakeoff.gateway.json_fields import amount, dig, fields_of, timestamp
 from bakeoff.gateway.price_list import service_tier
 
 _XAI_TICKS_PER_DOLLAR = 1e10
@@ -29,10 +29,10 @@ class _Tokens(NamedTuple):
 def meter(
     exchange: Exchange, used: UsedPrice | None, *, served_model: str | None = None, substitute: str | None = None
 ) -> Usage:
-    usage = dig(exchange.body, "usage")
+    usage = fields_of(dig(exchange.body, "usage"))
     tokens = _tokens(usage, of_gemini="gemini" in (served_model or ""))
     source: CostSource = "billed"
-    cost = _billed(exchange)
+    cost = _billed(exchange, usage)
     if cost is None and used and (price := _as_served(used.price, exchange)):
         lasting = _lasting_writes(usage) if tokens.written else {}
         cost, source = _priced(tokens, lasting, price, _at_this_hour(price, exchange)), used.source
@@ -79,24 +79,24 @@ def _count(*values: object) -> int | None:
     return None if number is None or number > _MOST_TOKENS else round(number)
 
 
-def _tokens(usage: Any, *, of_gemini: bool) -> _Tokens:
-    prompt = _count(dig(usage, "prompt_tokens"), dig(usage, "input_tokens"))
-    output = _count(dig(usage, "completion_tokens"), dig(usage, "output_tokens"))
-    total = _count(dig(usage, "total_tokens"))
-    details = dig(usage, "prompt_tokens_details") or dig(usage, "input_tokens_details")
+def _tokens(usage: dict[str, Any], *, of_gemini: bool) -> _Tokens:
+    prompt = _count(usage.get("prompt_tokens"), usage.get("input_tokens"))
+    output = _count(usage.get("completion_tokens"), usage.get("output_tokens"))
+    total = _count(usage.get("total_tokens"))
+    details = fields_of(usage.get("prompt_tokens_details") or usage.get("input_tokens_details"))
     cached = _count(
-        dig(details, "cached_tokens"),
-        *(dig(usage, name) for name in ("cache_read_input_tokens", "prompt_cache_hit_tokens", "cached_tokens")),
+        details.get("cached_tokens"),
+        *map(usage.get, ("cache_read_input_tokens", "prompt_cache_hit_tokens", "cached_tokens")),
     )
     written = _count(
-        dig(details, "cache_write_tokens"),
-        dig(details, "cache_creation_tokens"),
-        dig(usage, "cache_creation_input_tokens"),
+        details.get("cache_write_tokens"),
+        details.get("cache_creation_tokens"),
+        usage.get("cache_creation_input_tokens"),
     )
     reasoning = _count(
         dig(usage, "completion_tokens_details", "reasoning_tokens"),
         dig(usage, "output_tokens_details", "reasoning_tokens"),
-        dig(usage, "reasoning_tokens"),
+        usage.get("reasoning_tokens"),
     )
     uncounted = (total or 0) - (prompt or 0) - (output or 0)
     if cached and cached == written and prompt and (of_gemini or (cached <= prompt < 2 * cached and not uncounted)):
@@ -129,16 +129,15 @@ def _lasting_writes(usage: Any) -> dict[str, int]:
     }
 
 
-def _billed(exchange: Exchange) -> float | None:
-    usage = dig(exchange.body, "usage")
-    vercel = dig(exchange.body, "choices", 0, "message", "provider_metadata", "gateway")
-    stated = amount(dig(usage, "cost"), dig(usage, "cost", "total_cost"), dig(vercel, "cost"))
-    market = amount(dig(usage, "market_cost"), dig(vercel, "marketCost"))
-    if dig(usage, "is_byok") is True:
+def _billed(exchange: Exchange, usage: dict[str, Any]) -> float | None:
+    vercel = fields_of(dig(exchange.body, "choices", 0, "message", "provider_metadata", "gateway"))
+    stated = amount(usage.get("cost"), dig(usage, "cost", "total_cost"), vercel.get("cost"))
+    market = amount(usage.get("market_cost"), vercel.get("marketCost"))
+    if usage.get("is_byok") is True:
         # The gateway's own charge is then a fee at most, and the provider bills the rest.
         upstream = amount(dig(usage, "cost_details", "upstream_inference_cost")) or market
         return upstream + (stated or 0) if upstream else None
-    if ticks := amount(dig(usage, "cost_in_usd_ticks")):
+    if ticks := amount(usage.get("cost_in_usd_ticks")):
         return stated or ticks / _XAI_TICKS_PER_DOLLAR
     # A LiteLLM proxy states 0 for a model that it has no price for.
     return stated or amount(exchange.headers.get("x-litellm-response-cost")) or market or stated

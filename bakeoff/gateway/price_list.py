@@ -1,11 +1,8 @@
 """LiteLLM's bundled price list, read without importing LiteLLM. A name matches exactly or not at all."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from importlib.metadata import distribution
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -22,10 +19,8 @@ from bakeoff.domain.candidate import (
 from bakeoff.domain.model_names import has_closed_weights, identity, maker, undated
 from bakeoff.gateway.caching import is_claude
 from bakeoff.gateway.json_fields import dig
+from bakeoff.gateway.price_rows import PriceRows, Row
 
-_Row = dict[str, Any]
-
-_FILE = "litellm/model_prices_and_context_window_backup.json"
 _COLUMNS = {
     "input": "input_cost_per_token",
     "output": "output_cost_per_token",
@@ -88,8 +83,7 @@ def with_cache_rates(price: Price, spec: ModelSpec, env: Mapping[str, str]) -> P
 class PriceList:
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
-        self.rows: dict[str, _Row] = json.loads(Path(str(distribution("litellm").locate_file(_FILE))).read_bytes())
-        self.rows |= {name: self.rows.get(row["alias_of"], {}) for name, row in self.rows.items() if "alias_of" in row}
+        self.rows = PriceRows()
 
     def price(self, spec: ModelSpec) -> Price | None:
         """The price at the service tier asked for. It also holds those of the other tiers, which a reply may name."""
@@ -115,7 +109,7 @@ class PriceList:
         word = max(sought.words, key=len, default="")
         return any(identity(listed) == sought for listed in self.rows if word in listed.lower())
 
-    def row(self, spec: ModelSpec) -> _Row | None:
+    def row(self, spec: ModelSpec) -> Row | None:
         return self._as_gateways_name_it(spec.model) if spec.base_url else self._as_litellm_names_it(spec.model)
 
     def _address(self, spec: ModelSpec) -> str:
@@ -130,7 +124,7 @@ class PriceList:
     def _is_local(self, spec: ModelSpec) -> bool:
         return bool(_LOOPBACK.fullmatch(self._address(spec)))
 
-    def _surcharge(self, spec: ModelSpec, row: _Row) -> float:
+    def _surcharge(self, spec: ModelSpec, row: Row) -> float:
         """What keeping a call inside one region multiplies its price by."""
         if spec.model.startswith("vertex_ai/"):
             named = spec.params.get("vertex_location") or next(
@@ -142,18 +136,18 @@ class PriceList:
         geo = dig(row, "provider_specific_entry", str(spec.params.get("inference_geo")))
         return float(geo or row.get(f"regional_processing_uplift_multiplier_{region}", 1))
 
-    def _as_litellm_names_it(self, name: str) -> _Row | None:
+    def _as_litellm_names_it(self, name: str) -> Row | None:
         provider, _, model = name.replace("/responses/", "/", 1).partition("/")
         row = self.rows.get(name) or self._of_provider(provider, model)
         return row or (self._as_gateways_name_it(model) if provider in _GATEWAYS else None)
 
-    def _as_gateways_name_it(self, name: str) -> _Row | None:
+    def _as_gateways_name_it(self, name: str) -> Row | None:
         vendor, slash, model = name.partition("/")
         if not slash:
             vendor, model = _FAMILIES.get(name.partition("-")[0], ""), name
         return self.rows.get(name) or self._of_provider(_VENDORS.get(vendor, vendor), model)
 
-    def _of_provider(self, provider: str, model: str) -> _Row | None:
+    def _of_provider(self, provider: str, model: str) -> Row | None:
         if not provider:
             return None
         bare = self.rows.get(model, {})
@@ -161,7 +155,7 @@ class PriceList:
         return self.rows.get(f"{provider}/{model}") or (bare if is_theirs else None)
 
 
-def _price(row: _Row, tier: str) -> Price | None:
+def _price(row: Row, tier: str) -> Price | None:
     suffix = "" if tier == _STANDARD else f"_{tier}"
     if ranges := row.get("tiered_pricing"):
         first = ranges[0]
@@ -181,7 +175,7 @@ def _price(row: _Row, tier: str) -> Price | None:
     )
 
 
-def _off_peak(row: _Row) -> OffPeak | None:
+def _off_peak(row: Row) -> OffPeak | None:
     cheaper = row.get("off_peak_pricing")
     if not cheaper or not (rates := _rates(row | cheaper, "", row)):
         return None
@@ -190,7 +184,7 @@ def _off_peak(row: _Row) -> OffPeak | None:
     )
 
 
-def _spans(window: _Row) -> Iterator[tuple[int, int]]:
+def _spans(window: Row) -> Iterator[tuple[int, int]]:
     """The list has hours such as "22:00-06:00" in UTC, on weekdays from 1 for Monday."""
     hours = window["hours_utc"]
     for span in [hours] if isinstance(hours, str) else hours:
@@ -201,19 +195,19 @@ def _spans(window: _Row) -> Iterator[tuple[int, int]]:
             yield from ((midnight + first, midnight + last) for first, last in pieces if first < last)
 
 
-def _as_of_today(row: _Row) -> _Row:
+def _as_of_today(row: Row) -> Row:
     for change in row.get("scheduled_pricing", ()):
         if datetime.fromisoformat(change["effective_at"]) <= datetime.now(UTC):
             row = row | change
     return row
 
 
-def _with_surcharge(row: _Row, factor: float) -> _Row:
+def _with_surcharge(row: Row, factor: float) -> Row:
     columns = tuple(_COLUMNS.values())
     return row | {name: rate * factor for name, rate in row.items() if rate and name.startswith(columns)}
 
 
-def _rates(row: _Row, suffix: str, standard: _Row) -> dict[str, Any] | None:
+def _rates(row: Row, suffix: str, standard: Row) -> dict[str, Any] | None:
     stated = {rate: row.get(column + suffix) for rate, column in _COLUMNS.items()}
     if row.get("mode") == "embedding":
         stated["output"] = 0
@@ -226,7 +220,7 @@ def _rates(row: _Row, suffix: str, standard: _Row) -> dict[str, Any] | None:
     return {**rates, "unlisted": tuple(rate for rate in own_rates if stated[rate] is None)}
 
 
-def _charges_otherwise(row: _Row) -> bool:
+def _charges_otherwise(row: Row) -> bool:
     """Whether these rates would give a wrong figure."""
     output = row.get("output_cost_per_token")
     return bool(row.get("input_cost_per_request")) or row.get("output_cost_per_reasoning_token", output) != output

@@ -11,7 +11,7 @@ from bakeoff.domain.trial import Reply, ToolCall, Usage
 from bakeoff.errors import UnfinishedError
 from bakeoff.gateway.finish_reasons import finish_of, stated_reasons
 from bakeoff.gateway.http_client import Exchange
-from bakeoff.gateway.json_fields import TooDeepError, dig, storable
+from bakeoff.gateway.json_fields import TooDeepError, dig, fields_of, storable
 
 _Redact = Callable[[str], str]
 
@@ -19,6 +19,7 @@ _Redact = Callable[[str], str]
 _SIGNED = ("extra_content", "provider_specific_fields", "thought_signature")
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_items", "thinking_blocks", *_SIGNED)
 _KEPT_ARGUMENT_CHARACTERS = 2000
+_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
 # Stands for a call that Gemini could not parse and left out. The signature is Google's for a call that it did not sign.
 _LOST_CALL = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
 _LOST_CALL_PROBLEM = "Your tool call was malformed, so nothing was run. A call needs a tool's name and one JSON object."
@@ -38,9 +39,9 @@ def is_completion(body: Any) -> bool:
 
 def read_reply(exchange: Exchange, history: Sequence[Mapping[str, Any]], usage: Usage, redact: _Redact) -> Reply:
     choice = exchange.body["choices"][0]
-    received, finish = dig(choice, "message"), finish_of(choice)
+    received, finish = fields_of(dig(choice, "message")), finish_of(choice)
     try:
-        content = storable(dig(received, "content"), redact)
+        content = storable(received.get("content"), redact)
         calls, sent_back = _read_calls(received, history, redact)
         reasoning = _kept(received, _REASONING, redact)
     except TooDeepError as error:
@@ -83,15 +84,15 @@ def _text_of(content: Any) -> str:
     return "" if content is None else str(content)
 
 
-def _refusal_of(received: Any, content: Any, redact: _Redact) -> str:
-    holders = [received, dig(received, "provider_specific_fields"), *(content if isinstance(content, list) else ())]
-    stated = (dig(holder, "refusal") for holder in holders)
-    return redact("".join(refusal for refusal in stated if isinstance(refusal, str)).strip())
+def _refusal_of(received: dict[str, Any], content: Any, redact: _Redact) -> str:
+    holders = [received, received.get("provider_specific_fields"), *(content if isinstance(content, list) else ())]
+    stated = [refusal for holder in holders if isinstance(refusal := dig(holder, "refusal"), str)]
+    return redact("".join(stated).strip()) if stated else ""
 
 
-def _kept(received: Any, names: Sequence[str], redact: _Redact) -> dict[str, Any]:
-    kept = {name: storable(value, redact) for name in names if (value := dig(received, name))}
-    if "reasoning_content" in names and dig(received, "reasoning_content") == "":
+def _kept(received: dict[str, Any], names: Sequence[str], redact: _Redact) -> dict[str, Any]:
+    kept = {name: storable(value, redact) for name in names if (value := received.get(name))}
+    if "reasoning_content" in names and received.get("reasoning_content") == "":
         kept["reasoning_content"] = ""  # DeepSeek wants the field back even when it is empty
     moved = kept.pop("provider_specific_fields", None)
     if isinstance(moved, dict):
@@ -103,28 +104,28 @@ def _kept(received: Any, names: Sequence[str], redact: _Redact) -> dict[str, Any
 
 
 def _read_calls(
-    received: Any, history: Sequence[Mapping[str, Any]], redact: _Redact
+    received: dict[str, Any], history: Sequence[Mapping[str, Any]], redact: _Redact
 ) -> tuple[list[ToolCall], list[dict[str, Any]]]:
     """The calls to make, and the same as they go back in the history."""
-    stated = dig(received, "tool_calls") or dig(received, "function_call")
+    stated = received.get("tool_calls") or received.get("function_call")
     if not stated:
         return [], []
     taken = {call["id"] for message in history for call in message.get("tool_calls") or ()}
     # Nine letters and digits: the only form that Mistral takes.
     spare_ids = (f"call{number:05}" for number in itertools.count(len(taken)))
     calls, sent_back = [], []
-    for each in stated if isinstance(stated, list) else [stated]:
-        call_id = dig(each, "id")
+    for each in map(fields_of, stated if isinstance(stated, list) else [stated]):
+        call_id = each.get("id")
         call_id = redact(call_id) if isinstance(call_id, str) else ""
         while not call_id.strip() or call_id in taken:
             call_id = next(spare_ids)
         taken.add(call_id)
-        function = dig(each, "function") or each
-        name = dig(function, "name")
+        function = fields_of(each.get("function") or each)
+        name = function.get("name")
         name = redact(name)[:200] if isinstance(name, str) else ""
-        call, arguments = _read_call(call_id, name, dig(function, "arguments"), redact)
+        call, arguments = _read_call(call_id, name, function.get("arguments"), redact)
         calls.append(call)
-        sent = {"name": re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "unnamed", "arguments": arguments}
+        sent = {"name": _NOT_IN_A_NAME.sub("_", name)[:64] or "unnamed", "arguments": arguments}
         sent_back.append({"id": call_id, "type": "function", "function": sent, **_kept(each, _SIGNED, redact)})
     return calls, sent_back
 

@@ -32,7 +32,7 @@ _REQUEST = re.compile(
 
 def unasked_columns(truth: Truth, question: str) -> list[str]:
     """The columns that the question clearly does not ask for. The last one that names a row is never among them."""
-    asked, hints = stems(question), column_hints(truth.sql, truth.columns)
+    asked = stems(question)
     if len(truth.columns) < 2 or asked & _EVERYTHING or not question.isascii():
         return []
     names = [
@@ -45,14 +45,17 @@ def unasked_columns(truth: Truth, question: str) -> list[str]:
     # "Which region sold the most?" asks for a region, and the figure only picks it.
     only_a_name = len(truth.rows) == 1 and _WHICH.match(question) and not _MORE.search(question)
 
-    def is_spare(column: str, kind: str, hint: SqlHint) -> bool:
+    def hint(column: str) -> SqlHint:  # asked for last, since it parses the SQL
+        return column_hints(truth.sql, truth.columns)[truth.columns.index(column)]
+
+    def is_spare(column: str, kind: str) -> bool:
         if _ID.search(column):
             return not asked & _IDENTIFYING and "number" not in question.lower().replace("number of", "")
         if kind in ("integer", "number"):
-            return bool(only_a_name and hint.sorts and not _FIGURES.search(question))
-        return kind == "text" and column not in names and not hint.calls and _is_contact(column, asked)
+            return bool(only_a_name and not _FIGURES.search(question) and hint(column).sorts)
+        return kind == "text" and column not in names and _is_contact(column, asked) and not hint(column).calls
 
-    return [each[0] for each in zip(truth.columns, truth.kinds, hints, strict=True) if is_spare(*each)]
+    return [column for column, kind in zip(truth.columns, truth.kinds, strict=True) if is_spare(column, kind)]
 
 
 def leaves_out_what_is_asked(narrow: Truth, wide: Truth, question: str) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from bakeoff.datasets.database import build_database
 from bakeoff.datasets.query_result import open_for_truth
+from bakeoff.datasets.records import RowReader
 from bakeoff.datasets.source import DataSource
 from bakeoff.domain.task import Case, Table, Task
 from bakeoff.errors import InputError
@@ -78,7 +79,8 @@ def _load(source: TaskSource, data_dir: Path, problems: Problems, *, may_be_empt
             checker = SqlChecker(database, tables, task.as_of, stack)
             checker.ignore(settings.ignore, top.at("ignore"))
         tools = tuple(build_tools(settings.tools, task, folder, checker, top.at("tools")))
-        cases = list(_cases(settings, TruthContext(folder, sql, task.as_of, checker), top))
+        ground = TruthContext(folder, sql, task.as_of, checker, stack.enter_context(RowReader()).read)
+        cases = list(_cases(settings, ground, top))
     task = task.model_copy(update={"tools": tools, "cases": tuple(case for case, _ in cases)})
     # If the data or a tool failed to load, these would only repeat that fault.
     if tables is not None and "tools" not in invalid and len(tools) == len(settings.tools):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +28,7 @@ class TruthContext:
     sql: TruthSql | None  # None when the data could not be loaded, which is already reported
     as_of: str | None
     checker: SqlChecker | None = None
+    read_file: Callable[[DataSource], QueryResult] = read_rows
 
 
 def data_source(entry: DataEntry, folder: Path) -> DataSource:
@@ -40,7 +41,7 @@ def build_truth(entry: TableEntry, ground: TruthContext, place: Place) -> Truth 
     saved = computed = None
     if entry.file:
         with place.at("file").reporting_errors():
-            saved = read_rows(data_source(entry, ground.folder))
+            saved = ground.read_file(data_source(entry, ground.folder))
             place.problems.warnings += saved.notes
     if entry.sql and ground.sql:
         with place.at("sql").reporting_errors():

@@ -21,6 +21,7 @@ from bakeoff.scheduler.dispatch import Scheduler
 from bakeoff.scheduler.model_state import ModelState
 from bakeoff.store.reader import Run
 from bakeoff.store.writer import RunWriter
+from bakeoff.tools.sandbox.pool import Sandbox
 
 
 def resolve_candidates(names: Sequence[str], context: RunContext, base_url: str | None) -> tuple[CandidateSpec, ...]:
@@ -81,6 +82,7 @@ async def open_candidates(
     context: RunContext,
     *,
     agent_has_called: bool = False,
+    sandbox: Sandbox | None = None,
 ) -> AsyncIterator[tuple[Answerer, Gateway]]:
     """Opens these of the run's candidates, and the gateway that serves them, the judge and the simulated user."""
     manifest, env = run.manifest, read_environment()
@@ -99,6 +101,7 @@ async def open_candidates(
         openings=manifest.harness.openings if manifest.harness else {},
         agent=agent,
         user=manifest.user,
+        sandbox=sandbox or Sandbox(),
     )
     async with gateway, local if context.ray is None else on_cluster(context.ray, local) as answerer:
         yield answerer, gateway

@@ -10,16 +10,29 @@ from bakeoff.runner.setup import check_judge, open_candidates, resolve_candidate
 from bakeoff.runner.task_changes import task_entries
 from bakeoff.store.reader import Run
 from bakeoff.store.writer import RunWriter, new_manifest
+from bakeoff.tools.sandbox.pool import Sandbox
 
 
 async def start_run(request: RunRequest, context: RunContext) -> Run:
+    sandbox = Sandbox()
+    try:
+        return await _start(request, context, sandbox)
+    finally:
+        await sandbox.close()
+
+
+async def _start(request: RunRequest, context: RunContext, sandbox: Sandbox) -> Run:
     options = request.options
     candidates = request.stand_ins or resolve_candidates(request.models, context, options.base_url)
     judge = resolve_judge(request.judge, context, options.base_url) if request.judge else None
     agent = choose_agent(request, context)
+    if agent is None and context.ray is None and any(spec.kind == "model" for spec in candidates):
+        await sandbox.warm_up()
     with RunWriter.create(request.runs_dir) as writer:
         writer.data_dir.mkdir()
         tasks, subset = choose_cases(request, writer.data_dir, context.observer)
+        if not any(task.tables for task in tasks):
+            await sandbox.close()
         check_judge(tasks, candidates, judge, context.observer)
         check_cases(tasks, candidates, options, context, has_agent=agent is not None)
         manifest = new_manifest(
@@ -36,7 +49,8 @@ async def start_run(request: RunRequest, context: RunContext) -> Run:
             marks_repeats=True,
             **task_entries(tasks),
         )
-        async with open_candidates(Run(writer.folder, manifest, tasks), candidates, {}, context) as (answerer, gateway):
+        run = Run(writer.folder, manifest, tasks)
+        async with open_candidates(run, candidates, {}, context, sandbox=sandbox) as (answerer, gateway):
             if agent is None:
                 check_tool_names(tasks, answerer.harness)
             warn_of_few_cases(request, tasks, context.observer)

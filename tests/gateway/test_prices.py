@@ -1,6 +1,7 @@
 """Rates that depend on how a call was served. Every call reads 100,000 tokens and writes none, unless it says so."""
 
 import json
+from importlib.metadata import distribution
 
 import pytest
 
@@ -217,3 +218,10 @@ def test_claudes_cache_writes_cost_extra_at_a_config_price_and_in_its_long_conte
     price = configured(cli, price={"input": 2, "output": 8, "long_context": [tier]}).price
     written = reply({**COUNTS, "prompt_tokens_details": {"cache_write_tokens": 90_000}})
     assert cost_at_base_url(written, model="claude-sonnet-4-5", price=price) == pytest.approx(0.01 * 4 + 0.09 * 5)
+
+
+def test_each_row_of_the_list_is_read_as_a_whole_parse_reads_it():
+    file = distribution("litellm").locate_file("litellm/model_prices_and_context_window_backup.json")
+    whole = json.loads(file.read_bytes())
+    aliases = {name: whole.get(row["alias_of"], {}) for name, row in whole.items() if "alias_of" in row}
+    assert len(whole) > 1000 and dict(PriceList({}).rows) == whole | aliases

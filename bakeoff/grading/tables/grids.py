@@ -3,11 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple, TypeVar
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_block.table import escapedSplit
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from bakeoff.domain.base import Cell
 from bakeoff.domain.trial import Answer
@@ -17,13 +14,16 @@ from bakeoff.values.numbers import find_figures, read_figure, without_typesettin
 from bakeoff.values.periods import read_period
 from bakeoff.values.words import WORD, cell_text, stems
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 T = TypeVar("T")
 
 LONGEST_LABEL = 400  # characters of a header, a title or a list's line that are read
 
-_INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _RICH = re.compile(r"\]\(|</?[a-zA-Z]|~~|&#?\w{1,8};|\\")
 _EMPHASIS = re.compile(r"[*`]+|(?<![^\W_])_+|(?<!_)_+(?![^\W])")
+_UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 _ANY_MARKUP = re.compile(r"[*`_\]<~&\\]")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*\s*([\w+-]*)")
 _CODE_LANGUAGES = {"sql", "duckdb", "python", "py"}
@@ -123,11 +123,18 @@ def _is_date(cell: Cell) -> bool:
     return isinstance(cell, str) and len(cell) > 4 and "." not in cell and read_period(cell) is not None
 
 
+@cache
+def _inline_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # slow to import, and few answers have markup that needs it
+
+    return MarkdownIt("commonmark").enable("strikethrough")
+
+
 def plain_text(markdown: str) -> str:
     """The text that a reader sees. Struck-through text is dropped."""
     if len(markdown) <= 5 * LONGEST_LABEL and _RICH.search(markdown):
         parts, struck = [], 0
-        for token in _INLINE.parseInline(markdown)[0].children or ():
+        for token in _inline_parser().parseInline(markdown)[0].children or ():
             struck += token.nesting if token.tag == "s" else 0
             if not struck:
                 parts.append(" " if token.type == "html_inline" else token.content)
@@ -198,7 +205,7 @@ def _cells(line: str) -> list[str]:
     line = line.strip().lstrip("> ").removeprefix("|")
     if not line.endswith("\\|"):
         line = line.removesuffix("|")
-    cells = escapedSplit(line) if "\\" in line else line.split("|")
+    cells = [cell.replace("\\|", "|") for cell in _UNESCAPED_PIPE.split(line)] if "\\" in line else line.split("|")
     if not _ANY_MARKUP.search(line):
         return [cell.strip() for cell in cells]
     return [plain_text(cell) if _ANY_MARKUP.search(cell) else cell.strip() for cell in cells]

@@ -50,18 +50,12 @@ class _WorkerProcess:
         self.used = False
 
     @classmethod
-    async def start(cls, memory_mb: int) -> Self:
+    async def start(cls) -> Self:
         path = [entry for entry in sys.path if Path(entry).is_absolute()] + [_PACKAGE_HOME]
         inherited = {name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ}  # so no keys
         try:
             process = await asyncio.create_subprocess_exec(
-                *(
-                    sys.executable,
-                    "-P",
-                    "-c",
-                    _START,
-                    json.dumps([path, os.getpid(), memory_mb, tempfile.gettempdir()]),
-                ),
+                *(sys.executable, "-P", "-c", _START, json.dumps([path, os.getpid(), tempfile.gettempdir()])),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
@@ -74,8 +68,10 @@ class _WorkerProcess:
             raise UnfinishedError(f"A query worker could not be started: {error}") from error
         return cls(process)
 
-    async def run(self, database: DatabaseState, job: Job, limit: float) -> JobResult:
+    async def run(self, database: DatabaseState, job: Job, limit: float, memory_mb: int) -> JobResult:
         assert self._process.stdin and self._process.stdout
+        if not self.used:
+            self._process.stdin.write(b"%d\n" % memory_mb)
         self._process.stdin.write(json.dumps([*database, job, limit]).encode() + b"\n")
         backstop = asyncio.get_running_loop().call_later(limit + _STUCK, self._kill)
         started = asyncio.get_running_loop().time()
@@ -104,22 +100,28 @@ class _WorkerProcess:
 class Sandbox:
     """At most `size` workers, started as needed. Long queries may not hold the last, so quick ones get through."""
 
-    def __init__(self, memory_mb: int, size: int | None = None) -> None:
+    def __init__(self, memory_mb: int = 0, size: int | None = None) -> None:
         size = size or min(4, (os.cpu_count() or 1) + 1)
-        self.memory_mb = memory_mb
+        self.memory_mb = memory_mb  # may be set at any time before the first job
         self._slots = asyncio.Semaphore(size)
         self._long_slots = asyncio.Semaphore(size - 1)
         self._idle: asyncio.LifoQueue[_WorkerProcess] = asyncio.LifoQueue()
         self._busy = 0
 
+    async def warm_up(self) -> None:
+        """Lets the first worker start while the caller loads the data."""
+        with contextlib.suppress(UnfinishedError):  # `check` reports it
+            self._idle.put_nowait(await _WorkerProcess.start())
+
     async def check(self, database: DatabaseState) -> None:
-        """Starts the first worker, so that a broken set-up is known before any money is spent."""
+        """Runs a first query, so that a broken set-up is known before any money is spent."""
         try:
             await self._run_in_slot(database, "SELECT 1", _STUCK, wait_until=0)
         except UnfinishedError as error:
             raise InputError(str(error)) from error
 
     async def close(self) -> None:
+        """Stops the workers. A later job starts another."""
         await asyncio.gather(*(self._idle.get_nowait().stop() for _ in range(self._idle.qsize())))
 
     async def run(self, database: DatabaseState, job: Job, limit: float) -> JobResult:
@@ -154,9 +156,9 @@ class Sandbox:
     ) -> JobResult:
         """Running out of memory or crashing is the query's fault only in a worker that has run nothing else."""
         for _ in range(_TRIES):
-            worker = worker or await _WorkerProcess.start(self.memory_mb)
+            worker = worker or await _WorkerProcess.start()
             try:
-                result = await worker.run(database, job, limit)
+                result = await worker.run(database, job, limit, self.memory_mb)
             except BaseException:
                 await worker.stop()
                 raise

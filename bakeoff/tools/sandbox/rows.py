@@ -49,7 +49,7 @@ def _shortened(cell: object, width: int) -> object:
 
 
 def _plain(value: object) -> object:
-    if value is None or isinstance(value, str | int):
+    if value is None or isinstance(value, (str, int)):
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
@@ -57,7 +57,7 @@ def _plain(value: object) -> object:
         if value == int(value):
             return int(value)
         return float(value) if Decimal(repr(float(value))) == value else str(value)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_plain(item) for item in value]
     if isinstance(value, dict):
         return {str(key): _plain(item) for key, item in value.items()}

@@ -140,12 +140,13 @@ def _exit_with_parent(driver: int) -> None:
     os._exit(1)
 
 
-def serve(driver: int, memory_mb: int, scratch: str) -> None:
+def serve(driver: int, scratch: str) -> None:
     for number in (signal.SIGALRM, signal.SIGINT):  # DuckDB would turn the second into an error for the model
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     threading.Thread(target=_exit_with_parent, args=(driver,), daemon=True).start()
+    memory_mb = int(sys.stdin.buffer.readline())  # it depends on the data, which may still be loading
     if sys.platform == "linux":  # DuckDB's own limit does not bound the process
         ceiling = (memory_mb + _HEADROOM_MB) * 2**20
         _, hard = resource.getrlimit(resource.RLIMIT_DATA)
