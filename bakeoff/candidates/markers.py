@@ -5,6 +5,7 @@ A marker is the same for all of a candidate's cases in one repeat, so the system
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from bakeoff.domain.base import digest
 from bakeoff.domain.candidate import CandidateSpec, ModelSpec
@@ -50,11 +51,14 @@ class CacheMarkers:
         `shared` is for a role in the user's own agent that has the same model under every candidate.
         """
         twins = self._sharing if shared else self._twins
-        apart_by = [twins.get(key.model, 0), self._by_repeat * (key.repeat + 1), self._copies.get(key.case, 0)]
-        if not any(apart_by):
-            return ""
-        letters = (_LETTERS[byte % len(_LETTERS)] for byte in bytes.fromhex(digest(apart_by))[:_LENGTH])
-        return f"[ {' '.join(letters)} ]"
+        apart_by = twins.get(key.model, 0), self._by_repeat * (key.repeat + 1), self._copies.get(key.case, 0)
+        return _marker(apart_by) if any(apart_by) else ""
+
+
+@lru_cache
+def _marker(apart_by: tuple[int, ...]) -> str:
+    letters = (_LETTERS[byte % len(_LETTERS)] for byte in bytes.fromhex(digest(apart_by))[:_LENGTH])
+    return f"[ {' '.join(letters)} ]"
 
 
 def _are_same_model(name: str, other: str) -> bool:

@@ -172,13 +172,14 @@ def _stated_error(body: Any) -> Any:
         error = holder.get("error") or ("errors" in holder and dig(holder, "errors", 0))
         if error and (not isinstance(error, dict) or any(error.values())):
             return error
-    if dig(body, "base_resp", "status_code"):
+    body = fields_of(body)
+    if "base_resp" in body and dig(body, "base_resp", "status_code"):
         return {"message": dig(body, "base_resp", "status_msg")}
-    if "error" in (dig(body, "object"), dig(body, "type")):
+    if "error" in (body.get("object"), body.get("type")):
         return body
     if finish == "failure":
         return f"the reply ended with {stated_reasons(choice)!r}"
-    status = dig(body, "status")
+    status = body.get("status")
     return f"the reply ended with {status!r}" if is_failure(status) else None
 
 

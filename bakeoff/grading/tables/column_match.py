@@ -63,6 +63,8 @@ def best_match(series: ValueSeries, measure: Measure, layout: TableLayout, index
 
 
 def _is_right(cell: Cell, rows: Sequence[int], measure: Measure, factor: float) -> bool:
+    if len(rows) == 1:
+        return measure.check(cell, rows[0], factor) == "right"
     if len(rows) > _MOST_ROWS_TO_TRY and (figure := read_figure(cell)):
         rows = measure.closest_rows(figure.value * factor)
     return any(measure.check(cell, row, factor) == "right" for row in rows)

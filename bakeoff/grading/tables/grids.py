@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from bakeoff.domain.base import Cell
@@ -114,8 +114,14 @@ def sample(items: Sequence[T], size: int = 30) -> Sequence[T]:
 
 def holds_words(cells: Sequence[Cell]) -> bool:
     """Whether a column names things, and does not measure them."""
-    filled = [cell for cell in sample(cells, 8) if WORD.search(cell_text(cell))]
-    return 2 * sum(read_figure(cell) is None or _is_date(cell) for cell in filled) > len(filled)
+    return sum(map(_vote_for_words, sample(cells, 8))) > 0
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _vote_for_words(cell: Cell) -> int:
+    if not WORD.search(cell_text(cell)):
+        return 0
+    return 1 if read_figure(cell) is None or _is_date(cell) else -1
 
 
 def _is_date(cell: Cell) -> bool:

@@ -19,6 +19,7 @@ from bakeoff.values.words import (
     WORD,
     cell_text,
     fold,
+    is_same_name,
     squash,
     stem,
     stems,
@@ -119,6 +120,8 @@ class KeyColumn:
             lambda header, title, *cells: self._read_column(cells, header, title)
         )
         self.read_header = lru_cache(maxsize=256)(self._read_header)
+        self.is_named_by = lru_cache(maxsize=256)(self._is_named_by)
+        self._may_start_a_name = lru_cache(maxsize=256)(self._starts_some_name)
 
     def show(self, part: KeyPart) -> str:
         if isinstance(part, SummaryRow):
@@ -181,6 +184,9 @@ class KeyColumn:
         """Whether this value is evidence that an answer's column holds this key."""
         return part is not None and part in self.values
 
+    def _is_named_by(self, header: str) -> bool:
+        return is_same_name(header, self.name) or bool(stems(header) & self.nouns)
+
     def _read_header(self, header: str) -> Heading | None:
         whole = self.read(header, self.nouns)
         heads = self.recognises(whole) or whole is SummaryRow.TOTAL or (whole is None and None in self.values)
@@ -199,7 +205,7 @@ class KeyColumn:
                 return KeyMention(part, span.start, min(end, len(text)))
         return span._replace(part=UnknownName(text[span.start : span.end])) if span.part is _AMBIGUOUS else span
 
-    def _may_start_a_name(self, word: str) -> bool:
+    def _starts_some_name(self, word: str) -> bool:
         """A quick test that rules out most words of a text."""
         names = self._sorted_names
         at = bisect_left(names, word)

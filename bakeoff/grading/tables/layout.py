@@ -125,9 +125,9 @@ class _LayoutFinder:
         )
 
     def _take_ranks(self) -> list[int] | None:
-        wanted = [stems(name) for name in self.index.truth.columns]
+        wanted = self.index.truth.columns
         for at, column in self.free.items():
-            if column.header.strip(" .").lower() in _RANK_HEADERS and stems(column.header) not in wanted:
+            if column.header.strip(" .").lower() in _RANK_HEADERS and stems(column.header) not in map(stems, wanted):
                 figures = [read_figure(cell) for cell in column.cells]
                 ranks = [int(figure.value) if figure else row + 1 for row, figure in enumerate(figures)]
                 if min(ranks) == 1 and max(ranks) <= len(ranks) and len(self.free) > len(wanted):
@@ -149,15 +149,16 @@ class _LayoutFinder:
                 self._take(key, -at)
                 unnamed += not (headed or named or isinstance(key, PeriodKey))
                 rivals = (column for column in self.free.values() if key.numeric or column.holds_words)
-                self.exact &= headed or not any(_names(column.header, key) for column in rivals)
+                self.exact &= headed or not any(key.is_named_by(column.header) for column in rivals)
         # A column that only its values point to is certain if no other could have been meant.
         self.exact &= not unnamed or (unnamed == 1 and not any(map(self._is_label, self.free.values())))
 
     def _fit(self, column: GridColumn, at: int, key: KeyColumn) -> tuple[bool, float, bool] | None:
         """For ranking: is the header the key's name, what share of cells are keys, and does the header mention it?"""
-        headed, named, worded = is_same_name(column.header, key.name), _names(column.header, key), column.holds_words
-        if not (worded or named or headed or key.numeric or at == 0):
+        named, worded = key.is_named_by(column.header), column.holds_words
+        if not (worded or named or key.numeric or at == 0):
             return None
+        headed = is_same_name(column.header, key.name)
         if not headed and any(is_same_name(column.header, name) for name in self.index.truth.columns):
             return None
         parts = [
@@ -230,11 +231,6 @@ class _LayoutFinder:
         if headed:
             self._take(key, headed[0])
         return bool(headed)
-
-
-def _names(header: str, key: KeyColumn) -> bool:
-    dated = isinstance(key, PeriodKey) and grain_named(header) == key.grain
-    return dated or is_same_name(header, key.name) or bool(stems(header) & key.nouns)
 
 
 def _filled_down(cells: Sequence[Cell]) -> list[Cell]:

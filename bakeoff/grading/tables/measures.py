@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from bakeoff.domain.base import Cell
@@ -237,5 +237,6 @@ class NameMeasure(Measure):
         return self.names.in_year(part, None) if isinstance(self.names, PeriodKey) else part
 
 
+@lru_cache(maxsize=4096)
 def is_blank(cell: Cell) -> bool:
     return cell is None or (isinstance(cell, str) and names_missing_group(tokens(cell), frozenset()))

@@ -97,6 +97,9 @@ class PeriodKey(KeyColumn):
         kept = (resolved.get(part, part) if isinstance(part, Period) else part for part in parts)
         return [SummaryRow.OTHER if isinstance(part, Period) and part.grain not in grains else part for part in kept]
 
+    def _is_named_by(self, header: str) -> bool:
+        return grain_named(header) == self.grain or super()._is_named_by(header)
+
     def recognises(self, part: KeyPart) -> bool:
         return isinstance(part, Period)
 
