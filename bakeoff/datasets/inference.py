@@ -96,7 +96,9 @@ def _test(connection: duckdb.DuckDBPyConnection, table: str, columns: Sequence[T
 def _probes(column: TextColumn) -> list[str]:
     """Aggregates for some of the cells that each parser can't take, then for the spellings of missing."""
     cell = column.cell
-    missing = f"(strlen({cell}) <= 10 AND contains({_MISSING_LIST}, chr(31) || lower({cell}) || chr(31)))"
+    # The first two tests are for speed: no spelling of missing is long, or starts with 1 to 9.
+    listed = f"contains({_MISSING_LIST}, chr(31) || lower({cell}) || chr(31))"
+    missing = f"(strlen({cell}) <= 10 AND ascii({cell}) NOT BETWEEN 49 AND 57 AND {listed})"
     tests = [parser.fits(cell) for parser in column.parsers] or ["true" if column.cells else "false"]
     return [
         *(f"min(CASE WHEN {fits} THEN NULL WHEN NOT {missing} THEN {cell} END, {_MAX_BAD_CELLS})" for fits in tests),

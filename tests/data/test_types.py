@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from bakeoff.datasets.column_parsers import MISSING
 from bakeoff.errors import InputError
 
 UNCHANGED = object()
@@ -66,6 +67,12 @@ def test_a_column_loads_as(load, cells, type_name, values, note):
     table = load(column(cells))
     assert (table.types[0], table.values) == (type_name, cells if values is UNCHANGED else values)
     assert note in table.notes if note else not table.notes
+
+
+def test_every_spelling_of_missing_is_found_far_down(load):
+    spellings = [spelling.upper() for spelling in MISSING if spelling]
+    table = load(column(["5"] * 300 + spellings + ["5"], ";"))
+    assert (table.types[0], table.values) == ("BIGINT", [5] * 300 + [None] * len(spellings) + [5])
 
 
 def test_one_odd_cell_far_down_changes_the_whole_column(load):

@@ -18,7 +18,7 @@ from bakeoff.values.numbers import mentions_money, read_figure
 from bakeoff.values.words import AVERAGING, FILLER, PERCENT, cell_text, is_same_name, stems, vocabulary
 
 _MOST_ROWS_TO_TRY = 40  # of one key
-_TWO_FIGURES = re.compile(r"\d[.,' ]?[^\d\n.,' ][^\d\n]*\d")
+_TWO_FIGURES = re.compile(r"[^\d\n.,' ](?:(?<=\d.)|(?<=\d[.,' ].))[^\d\n]*\d")
 _GENERIC_WORDS = FILLER | PERCENT | stems("total sum usd number count num n star")
 _DERIVED = [AVERAGING, *map(vocabulary, ("cumulative running", "target forecast budget", "previous prior", "change"))]
 
@@ -71,7 +71,8 @@ def _is_right(cell: Cell, rows: Sequence[int], measure: Measure, factor: float) 
 
 
 def match_columns(layout: TableLayout, index: TruthIndex) -> MatchedTable:
-    possible = {measure: [one for one in layout.series if _could_be(one, measure)] for measure in index.measures}
+    cells = {one: list(one.cells.values()) for one in layout.series}
+    possible = {each: [one for one in layout.series if _could_be(one, cells[one], each)] for each in index.measures}
     by_header = _by_headers(possible)
     matches = [best_match(series, measure, layout, index) for measure, series in by_header.items()]
     if len(matches) < len(possible) or any(match.share < 1 for match in matches):
@@ -139,8 +140,7 @@ def _words(text: str) -> set[str]:
     return {"avg" if word in AVERAGING - {"median"} else word for word in stems(text)}
 
 
-def _could_be(series: ValueSeries, measure: Measure) -> bool:
-    cells = list(series.cells.values())
+def _could_be(series: ValueSeries, cells: Sequence[Cell], measure: Measure) -> bool:
     if is_same_name(series.header, measure.name):
         return True
     if isinstance(measure, NameMeasure):

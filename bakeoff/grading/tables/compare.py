@@ -49,8 +49,9 @@ class TruthDiff:
     @property
     def is_whole(self) -> bool:
         """Whether it has every row and figure of the truth, and no mismatch."""
-        rows, measures = range(self.index.size), self.index.measures
-        stated = len(self.named) == len(rows) > 0 and all(self.is_stated(row, one) for one in measures for row in rows)
+        rows = range(self.index.size)
+        partial = (one for one in self.index.measures if len(self.right[one]) < len(rows))
+        stated = len(self.named) == len(rows) > 0 and all(self.is_stated(row, one) for one in partial for row in rows)
         return not self.mismatches and (self.says_none or stated)
 
     def is_stated(self, row: int, measure: Measure) -> bool:

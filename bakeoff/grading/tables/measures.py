@@ -92,14 +92,15 @@ class Measure:
             if is_blank(cell):
                 return "right" if source is None or (source == 0 and (self.additive or self._exact)) else "missing"
             return "wrong" if isinstance(cell, bool) or any(map(str.isdigit, cell_text(cell))) else "missing"
-        if isinstance(source, int | float):
+        if isinstance(source, (int, float)):
             return "right" if self.meets(figure, source, factor) else "wrong"
         return "right" if self.states_nothing(cell) else "wrong"
 
     def meets(self, figure: Figure, source: float, factor: float) -> bool:
         if figure.other and not self.meets(figure.other, source, factor):
             return False
-        factor = self._own_factor(figure, factor)
+        if figure.seconds or figure.scale > 1:
+            factor = self._own_factor(figure, factor)
         value = -abs(figure.value) if figure.falling and self._signed else figure.value
         if factor == 1 and self._exact and figure.step <= 1 and not self._tolerance:
             return value == source
