@@ -105,7 +105,7 @@ class _Execution:
 
     def _record(self, record: Event) -> None:
         self._writer.append(record)
-        if isinstance(record, Step):
+        if type(record) is Step:
             self._calls[record.model] += 1
             if record.request:
                 self._warn_of_adjustments(record.request)

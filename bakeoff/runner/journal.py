@@ -26,11 +26,11 @@ class TrialJournal:
 
     async def record(self, record: Event) -> None:
         """Stores nothing from an interruption on, so that a resume goes on from the last unaffected step."""
-        if isinstance(record, ToolResult):
+        if type(record) is ToolResult:  # isinstance is slow to say no of a pydantic model
             self._limiter.check_for_suspend()
         if self._state.interruption:
             return
-        if isinstance(record, Step) and (queued := min(await self._queued(), record.reply.seconds)):
+        if type(record) is Step and (queued := min(await self._queued(), record.reply.seconds)):
             reply = record.reply.model_copy(update={"seconds": record.reply.seconds - queued})
             record = record.model_copy(update={"reply": reply})
         self._store(record)

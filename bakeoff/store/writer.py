@@ -75,7 +75,7 @@ class RunWriter:
         self._tasks = tuple(tasks)
 
     def append(self, record: Record) -> None:
-        self._append(LOGS[type(record)], record.model_dump_json().encode())
+        self._append(LOGS[type(record)], record.__pydantic_serializer__.to_json(record))
 
     def append_imported(self, results: Sequence[Result]) -> None:
         def line(result: Result) -> bytes:
