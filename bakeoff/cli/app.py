@@ -66,9 +66,10 @@ def build_app(typed: Sequence[str] = ()) -> typer.Typer:
     )
     app.callback()(_root)
     modules = {name: module for group in _GROUPS.values() for name, module in group.items()}
-    for name in modules.keys() & typed[:1] or modules:
+    named = modules.keys() & typed[:1]
+    for name in named or modules:
         defined = vars(import_module(f"bakeoff.cli.{modules[name]}"))
-        command = defined.get(f"{name}_") or defined[name]  # as in import_
+        command = defined.get(f"{name}_") or defined[name]  # Python reserves import and list, so theirs end in _
         app.command(name, cls=RayCommand if "ray" in command.__annotations__ else None)(command)
     return app
 

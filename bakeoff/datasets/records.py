@@ -34,7 +34,7 @@ class RowReader(ExitStack):
     def read(self, source: DataSource) -> QueryResult:
         """The file's table, typed as it would be in `data`."""
         part = only_part(source)
-        # One that a read failed in may still hold that file's rows, so it is not used again.
+        # A workspace in which a read failed may still hold that file's rows, so it is not used again.
         workspace, self._workspace = self._workspace, None
         if workspace is None:
             self.close()

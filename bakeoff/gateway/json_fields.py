@@ -26,7 +26,7 @@ def dig(value: Any, *path: str | int) -> Any:
 
 
 def fields_of(value: Any) -> dict[str, Any]:
-    """No fields, unless it is an object."""
+    """The value if it is a JSON object, or else an empty one."""
     return value if isinstance(value, dict) else {}
 
 

@@ -29,7 +29,7 @@ def decision(
     doubt = None if provisional else _thin_evidence(default, paired, choice)
     firm = not (provisional or doubt)
     if current is None:
-        headline = f"{doubt} {headline}" if doubt else headline
+        headline = f"{doubt} {headline}{' Use it for now.' if paired else ''}" if doubt else headline
     elif current.verdict == "keep":
         lead = "Provisional: keep" if provisional else f"{doubt} Keep" if doubt else "Keep"
         headline = f"{lead} {default.name}{'' if firm else ' for now'}, {default_reason(default, choice)}."
@@ -115,7 +115,7 @@ def _saving_range(saved: Saving, choice: Choice) -> str:
         span = f"{'saving' if high > 0 else 'extra cost'} is 95% likely to be between {least} and {most}"
     else:
         return ""
-    return f" Bills are estimates: the {span}."
+    return f" Real bills may be higher or lower: the {span}."
 
 
 def _bill(default: ScoredModel, saved: Saving | None, choice: Choice) -> str | None:
@@ -165,7 +165,7 @@ def _changes(default: ScoredModel, current: Current | None, provisional: bool, c
         remedy = _more(current.more_cases, "settle it", choice)
         if old not in choice.complete:
             remedy = "the trials that are not scored may settle it"
-        yield f"{doubt}, and a switch allows {margin}: {remedy}."
+        yield f"{doubt}, and a switch may lose only {margin}: {remedy}."
 
 
 def _how_sure(
@@ -186,7 +186,7 @@ def _how_sure(
         yield (
             f"{instead}{rival.model} would change the score by {change(rival.difference, rival.difference_ci)}{gain}: "
             f"{_more(paired.alternative_more_cases, 'tell them apart', choice)}."
-            + ("" if margin is None else f" It would win at a margin of {exact_points(margin)}.")
+            + ("" if margin is None else f" It would be the default if a loss of {exact_points(margin)} were allowed.")
         )
     others = [model.name for model in choice.complete if is_rival(model, choice)]
     if old in (None, default) and not rival:

@@ -45,7 +45,7 @@ def unasked_columns(truth: Truth, question: str) -> list[str]:
     # "Which region sold the most?" asks for a region, and the figure only picks it.
     only_a_name = len(truth.rows) == 1 and _WHICH.match(question) and not _MORE.search(question)
 
-    def hint(column: str) -> SqlHint:  # asked for last, since it parses the SQL
+    def hint(column: str) -> SqlHint:  # called last, since it parses the SQL
         return column_hints(truth.sql, truth.columns)[truth.columns.index(column)]
 
     def is_spare(column: str, kind: str) -> bool:

@@ -32,7 +32,7 @@ async def _start(request: RunRequest, context: RunContext, sandbox: Sandbox) -> 
         writer.data_dir.mkdir()
         tasks, subset = choose_cases(request, writer.data_dir, context.observer)
         if not any(task.tables for task in tasks):
-            await sandbox.close()
+            await sandbox.close()  # no query will need the worker
         check_judge(tasks, candidates, judge, context.observer)
         check_cases(tasks, candidates, options, context, has_agent=agent is not None)
         manifest = new_manifest(

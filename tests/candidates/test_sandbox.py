@@ -209,3 +209,21 @@ def test_workers_and_commands_die_with_the_driver(rig):
             driver.kill()
         assert len(family) == 4  # a worker, the watchdog, the command and its child
         assert eventually(lambda: not any(map(is_running, family)), seconds=5)
+
+
+@linux_only
+def test_closing_stops_a_warmed_worker_even_in_a_cancelled_task():
+    others = set(children_of())
+
+    async def interrupted():
+        sandbox = Sandbox()
+        await sandbox.warm_up()
+        [worker] = set(children_of()) - others
+        asyncio.current_task().cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await sandbox.close()
+        stopped = eventually(lambda: not is_running(worker), seconds=5)
+        await asyncio.sleep(0.1)  # for the loop to close its pipes
+        return stopped
+
+    assert asyncio.run(interrupted())

@@ -18,6 +18,7 @@ from bakeoff.values.numbers import mentions_money, read_figure
 from bakeoff.values.words import AVERAGING, FILLER, PERCENT, cell_text, is_same_name, stems, vocabulary
 
 _MOST_ROWS_TO_TRY = 40  # of one key
+# As in "120 (35%)". It starts at the character that parts them, since that is rare and digits are not.
 _TWO_FIGURES = re.compile(r"[^\d\n.,' ](?:(?<=\d.)|(?<=\d[.,' ].))[^\d\n]*\d")
 _GENERIC_WORDS = FILLER | PERCENT | stems("total sum usd number count num n star")
 _DERIVED = [AVERAGING, *map(vocabulary, ("cumulative running", "target forecast budget", "previous prior", "change"))]

@@ -119,6 +119,7 @@ def holds_words(cells: Sequence[Cell]) -> bool:
 
 @lru_cache(maxsize=4096, typed=True)
 def _vote_for_words(cell: Cell) -> int:
+    """1 for a name or a date, -1 for a figure, and 0 for a blank."""
     if not WORD.search(cell_text(cell)):
         return 0
     return 1 if read_figure(cell) is None or _is_date(cell) else -1

@@ -73,7 +73,7 @@ class _WorkerProcess:
         if not self.used:
             self._process.stdin.write(b"%d\n" % memory_mb)
         self._process.stdin.write(json.dumps([*database, job, limit]).encode() + b"\n")
-        backstop = asyncio.get_running_loop().call_later(limit + _STUCK, self._kill)
+        backstop = asyncio.get_running_loop().call_later(limit + _STUCK, self.kill)
         started = asyncio.get_running_loop().time()
         try:
             line = await self._process.stdout.readline()
@@ -86,14 +86,14 @@ class _WorkerProcess:
             return JobResult("time", "", limit)
         return JobResult("crash" if code in _CRASHES else "lost", f"it ended with status {code}", min(seconds, limit))
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
         # Process.kill() polls first, which takes the exit status away from asyncio's watcher.
         if self._process.returncode is None:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self._process.pid, signal.SIGKILL)
 
     async def stop(self) -> None:
-        self._kill()
+        self.kill()
         await self._process.communicate()
 
 
@@ -122,7 +122,10 @@ class Sandbox:
 
     async def close(self) -> None:
         """Stops the workers. A later job starts another."""
-        await asyncio.gather(*(self._idle.get_nowait().stop() for _ in range(self._idle.qsize())))
+        workers = [self._idle.get_nowait() for _ in range(self._idle.qsize())]
+        for worker in workers:
+            worker.kill()  # before any await, which Ctrl-C may cancel
+        await asyncio.gather(*(worker.stop() for worker in workers))
 
     async def run(self, database: DatabaseState, job: Job, limit: float) -> JobResult:
         wait_until = asyncio.get_running_loop().time() + _WAIT_FOR_WORKER
