@@ -165,7 +165,7 @@ def _changes(default: ScoredModel, current: Current | None, provisional: bool, c
         remedy = _more(current.more_cases, "settle it", choice)
         if old not in choice.complete:
             remedy = "the trials that are not scored may settle it"
-        yield f"{doubt}, and a switch may lose only {margin}: {remedy}."
+        yield f"{doubt}, and the limit for a switch is {margin}: {remedy}."
 
 
 def _how_sure(
