@@ -83,4 +83,4 @@ def main() -> None:
         warn(f"Error: {error}")
         sys.exit(error.exit_code)
     finally:
-        gc.freeze()  # or Python spends up to a fifth of a short command collecting what the exit frees anyway
+        gc.freeze()  # or Python spends time collecting what the exit frees anyway

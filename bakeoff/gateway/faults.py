@@ -169,11 +169,11 @@ def _stated_error(body: Any) -> Any:
         return None  # the model's own, even if a gateway calls it an error
     moved = dig(choice, "provider_specific_fields")  # by a LiteLLM proxy
     for holder in map(fields_of, (body, choice, dig(choice, "message"), moved)):
-        error = holder.get("error") or ("errors" in holder and dig(holder, "errors", 0))
+        error = holder.get("error") or dig(holder, "errors", 0)
         if error and (not isinstance(error, dict) or any(error.values())):
             return error
     body = fields_of(body)
-    if "base_resp" in body and dig(body, "base_resp", "status_code"):
+    if dig(body, "base_resp", "status_code"):
         return {"message": dig(body, "base_resp", "status_msg")}
     if "error" in (body.get("object"), body.get("type")):
         return body

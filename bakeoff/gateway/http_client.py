@@ -5,7 +5,6 @@ import json
 import socket
 import time
 import urllib.request
-from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -170,6 +169,6 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
 
 def _parse(content: bytes) -> Any:
     try:
-        return _decode_json(content.removeprefix(BOM_UTF8).decode(errors="replace"))
+        return _decode_json(content.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         return None

@@ -33,7 +33,7 @@ def meter(
     tokens = _tokens(usage, of_gemini="gemini" in (served_model or ""))
     source: CostSource = "billed"
     cost = _billed(exchange, usage)
-    if cost is None and used and (price := _as_served(used.price, exchange)):
+    if cost is None and used and (price := _as_served(used.price, exchange, usage)):
         lasting = _lasting_writes(usage) if tokens.written else {}
         cost, source = _priced(tokens, lasting, price, _at_this_hour(price, exchange)), used.source
     return Usage(
@@ -143,17 +143,14 @@ def _billed(exchange: Exchange, usage: dict[str, Any]) -> float | None:
     return stated or amount(exchange.headers.get("x-litellm-response-cost")) or market or stated
 
 
-def _as_served(price: Price, exchange: Exchange) -> Price | None:
+def _as_served(price: Price, exchange: Exchange, usage: dict[str, Any]) -> Price | None:
     """A provider may serve a call at another tier than was asked for, and bills the one that it served."""
     if not price.service_tiers:
         return price
-    usage = dig(exchange.body, "usage")
-    if dig(usage, "speed") == "fast":  # Anthropic's fast mode has rates of its own
+    if usage.get("speed") == "fast":  # Anthropic's fast mode has rates of its own
         return None
     served = (
-        exchange.headers.get("x-gemini-service-tier")
-        or dig(exchange.body, "service_tier")
-        or dig(usage, "service_tier")
+        exchange.headers.get("x-gemini-service-tier") or dig(exchange.body, "service_tier") or usage.get("service_tier")
     )
     return price.service_tiers.get(service_tier(served)) if served and served != "auto" else price
 

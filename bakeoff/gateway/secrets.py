@@ -102,7 +102,7 @@ def _tag(secret: str) -> str:
 
 def _replace(text: str, patterns: Mapping[str, str], replacement: Callable[[str], str]) -> str:
     """Also mends lone surrogates, which can't be stored."""
-    if patterns and (found := [secret for secret in patterns if secret in text]):
+    if found := [secret for secret in patterns if secret in text]:
         found.sort(key=len, reverse=True)  # one key may hold another
         text = re.sub("|".join(map(patterns.__getitem__, found)), lambda match: replacement(match[0]), text)
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -29,7 +29,8 @@ def decision(
     doubt = None if provisional else _thin_evidence(default, paired, choice)
     firm = not (provisional or doubt)
     if current is None:
-        headline = f"{doubt} {headline}{' Use it for now.' if paired else ''}" if doubt else headline
+        advice = " Use it for now." if paired else ""
+        headline = f"{doubt} {headline}{advice}" if doubt else headline
     elif current.verdict == "keep":
         lead = "Provisional: keep" if provisional else f"{doubt} Keep" if doubt else "Keep"
         headline = f"{lead} {default.name}{'' if firm else ' for now'}, {default_reason(default, choice)}."

@@ -4,7 +4,6 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from operator import attrgetter
 from types import MappingProxyType
 
 from bakeoff.domain.candidate import CandidateSpec, ModelSpec
@@ -159,7 +158,7 @@ class Scheduler:
         """Blocked trials don't count against the concurrency."""
         if len(self._open) < self._concurrency:
             return True
-        return len(self._open) - sum(map(attrgetter("blocked"), self._open)) < self._concurrency
+        return sum(not trial.blocked for trial in self._open) < self._concurrency
 
     def _trials_at(self, server: LocalServer) -> int:
         """Trials that are blocked by a local server make way for trials elsewhere, but not for more at that server."""

@@ -147,9 +147,9 @@ class CodeReading:
         if (len(index.truth.columns), index.size) != (1, 1) or prose.is_qualified(index):
             return False
         if index.measures:
-            return prose.has_figures and bool(index.measures[0].numbers)
+            return bool(prose.figures and index.measures[0].numbers)
         [key] = index.keys
-        return len(prose.dates) == 1 and not prose.has_figures and named_in(prose.dates[0], key) == key.values
+        return len(prose.dates) == 1 and not prose.figures and named_in(prose.dates[0], key) == key.values
 
     def _competing_grids(self, name: str) -> Iterator[AnswerGrid]:
         """The grids that were not compared with this truth, but may be about it."""

@@ -23,7 +23,6 @@ LONGEST_LABEL = 400  # characters of a header, a title or a list's line that are
 
 _RICH = re.compile(r"\]\(|</?[a-zA-Z]|~~|&#?\w{1,8};|\\")
 _EMPHASIS = re.compile(r"[*`]+|(?<![^\W_])_+|(?<!_)_+(?![^\W])")
-_UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 _ANY_MARKUP = re.compile(r"[*`_\]<~&\\]")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*\s*([\w+-]*)")
 _CODE_LANGUAGES = {"sql", "duckdb", "python", "py"}
@@ -212,7 +211,12 @@ def _cells(line: str) -> list[str]:
     line = line.strip().lstrip("> ").removeprefix("|")
     if not line.endswith("\\|"):
         line = line.removesuffix("|")
-    cells = [cell.replace("\\|", "|") for cell in _UNESCAPED_PIPE.split(line)] if "\\" in line else line.split("|")
+    if "\\" in line:
+        from markdown_it.rules_block.table import escapedSplit  # slow to import
+
+        cells = escapedSplit(line)
+    else:
+        cells = line.split("|")
     if not _ANY_MARKUP.search(line):
         return [cell.strip() for cell in cells]
     return [plain_text(cell) if _ANY_MARKUP.search(cell) else cell.strip() for cell in cells]
